@@ -13,7 +13,7 @@ from varigrade.course.assignment import Assignment
 from varigrade.course.folder import ROSTER, SETTINGS, Course, write_file
 from varigrade.course.roster import roster_csv
 from varigrade.course.settings import Place, SettingsFile
-from varigrade.inputs.tables import decode
+from varigrade.inputs.text import decode
 from varigrade.model import Student
 
 FORMER_ROSTER = "roster.previous.csv"

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from varigrade.inputs.tables import decode
+from varigrade.inputs.text import decode
 from varigrade.language import at_line, say
 
 

@@ -15,14 +15,14 @@ from varigrade.inputs.cells import (
     damaged,
     too_many_cells,
 )
+from varigrade.inputs.text import decode
 from varigrade.language import Problem, say
 
-__all__ = ["Grid", "cell_text", "decode", "read_tables"]
+__all__ = ["Grid", "cell_text", "read_tables"]
 
 LARGEST_FILE = 20 * 2**20
 DELIMITERS = "\t;,|"
 
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1251", "cp1250"]
 _PICTURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|avif)", re.DOTALL
 )
@@ -73,18 +73,6 @@ def content(data: bytes) -> str | list[Table]:
     if text.count("\n") + text.count("\r") > MOST_CELLS:
         raise too_many_cells()
     return text
-
-
-def decode(data: bytes) -> str:
-    """The text in a file's bytes. Raises `Problem` if they are not text."""
-    import chardet
-
-    found = chardet.detect(
-        data, include_encodings=_ENCODINGS, max_bytes=LARGEST_FILE, no_match_encoding=None
-    )
-    if found["encoding"] is None:
-        raise Problem(say("The file is damaged, or is neither a workbook nor text."))
-    return data.decode(found["encoding"], errors="replace")
 
 
 def split(text: str, delimiter: str | None = None) -> Table:

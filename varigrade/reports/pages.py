@@ -9,7 +9,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from varigrade.inputs.tables import decode
+from varigrade.inputs.text import decode
 from varigrade.language import Language, Message
 from varigrade.language.texts import localized
 from varigrade.model import CONCLUSIONS, Figure, Lab, Marking, Packet, Result, Student, Working

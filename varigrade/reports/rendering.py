@@ -13,7 +13,7 @@ import numpy as np
 from jinja2.loaders import split_template_path
 from markupsafe import Markup, escape
 
-from varigrade.inputs.tables import decode
+from varigrade.inputs.text import decode
 from varigrade.language import Message, at_line, say
 from varigrade.model import Figure
 from varigrade.reports.answer_rows import mark_rows, question_rows
