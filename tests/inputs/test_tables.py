@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from tests.inputs.support import unzipped, workbook, zipped
-from varigrade.inputs.text import decode, read_tables
+from varigrade.inputs.tables import read_tables
+from varigrade.inputs.text import decode
 from varigrade.language import Problem
 
 ROSTER = [["id", "name"], ["0429", "Иванова, Анна"], ["429", "Пётр Соколов"]]
