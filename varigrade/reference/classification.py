@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
 from varigrade.reference.distances import distance_matrix
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 STARTS = ("halves", "alternate")
 MOST_ROWS, MOST_NEIGHBOURS, MOST_PASSES = 1000, 50, 100

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 MOST_PIECES = 500  # that the range may be cut into
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 MOST_STEPS = 100_000
 MOST_UPDATES = 5_000_000  # of the stochastic gradient: rows times epochs

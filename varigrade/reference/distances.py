@@ -1,13 +1,10 @@
 """Distances between objects, the rows of a table, under several metrics."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-
-Array = np.ndarray[Any, Any]
+from varigrade.reference.vectors import Array
 
 METRICS = ("manhattan", "euclidean", "minkowski", "mahalanobis")
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from varigrade.language import Unsolvable, say
 from varigrade.reference.distances import distance_matrix
 from varigrade.reference.kmeans import check_size
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
 BY_MEANS = ("centroid", "ward")  # these are Euclidean

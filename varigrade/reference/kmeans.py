@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 MOST_GROUPS = 20
 MOST_ROUNDS = 500

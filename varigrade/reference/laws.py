@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Message, Unsolvable, say
-from varigrade.reference.matrices import Array
-from varigrade.reference.polynomials import fit_polynomial, rms
+from varigrade.reference.polynomials import fit_polynomial
 from varigrade.reference.terms import Difference, Term
+from varigrade.reference.vectors import Array, rms
 
 Table = Mapping[str, Array]
 

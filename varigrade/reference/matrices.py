@@ -1,14 +1,11 @@
 """Standardization, and the three matrices that describe a table of objects and features."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
 from varigrade.reference.distances import distance_matrix
-
-Array = np.ndarray[Any, Any]
+from varigrade.reference.vectors import Array
 
 
 def standardize(objects: ArrayLike) -> Array:

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array, standardize
+from varigrade.reference.matrices import standardize
+from varigrade.reference.vectors import Array
 
 NORMALIZATIONS = ("zscore", "mean", "reference", "max", "range")
 

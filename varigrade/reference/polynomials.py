@@ -1,15 +1,15 @@
 """Polynomial least squares that stays accurate when the powers of x are nearly collinear."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array, rms, squares
 
 _DUST = 1e-14  # relative: what rounding alone may leave of a zero
 
@@ -23,12 +23,11 @@ class Fit:
     coefficients: Array
 
     def __call__(self, x: ArrayLike) -> Array:
-        values: Array = np.polyval(self.coefficients[::-1], np.asarray(x, dtype=float))
-        return values
+        return polynomial(self.coefficients, np.asarray(x, dtype=float))
 
     @cached_property
     def fitted(self) -> Array:
-        return self(self.x)
+        return polynomial(self.coefficients, self.x)
 
     @cached_property
     def residuals(self) -> Array:
@@ -37,7 +36,7 @@ class Fit:
 
     @cached_property
     def sse(self) -> float:
-        return float(self.residuals @ self.residuals)
+        return squares(self.residuals)
 
     @property
     def theil(self) -> float:
@@ -51,44 +50,47 @@ class Basis:
 
     centre: float
     scale: float
-    recurrence: Array  # row k: (x - centre) / scale times polynomial k, in terms of the basis
+    recurrence: list[tuple[list[float], float]]  # the next polynomial's `parts` and `length`
     values: Array  # row k: polynomial k at those values of x
 
     @classmethod
     def on(cls, x: Array, degree: int) -> "Basis":
-        low, high = float(x.min()), float(x.max())
+        """Each polynomial is the last times the scaled x, less its parts along all before it."""
+        ordered = np.sort(x)
+        if len(x) - np.count_nonzero(ordered[1:] == ordered[:-1]) <= degree:
+            raise _too_few_values(degree)
+        low, high = ordered.item(0), ordered.item(-1)
         centre, scale = (low + high) / 2, (high - low) / 2 or 1.0
-        scaled, recurrence = (x - centre) / scale, np.zeros((degree, degree + 1))
-        values = np.full((degree + 1, len(x)), len(x) ** -0.5)
+        scaled, recurrence = (x - centre) / scale, []
+        values = np.empty((degree + 1, len(x)))
+        values[0] = len(x) ** -0.5
         for k in range(1, degree + 1):
-            rest, earlier = scaled * values[k - 1], values[:k]
-            for _ in range(2):  # the second pass removes what rounding left of the first
-                parts = earlier @ rest
-                rest -= parts @ earlier
-                recurrence[k - 1, :k] += parts
-            recurrence[k - 1, k] = length = math.sqrt(rest @ rest)
-            if length < _DUST:
+            parts, rest = _project(scaled * values[k - 1], values[:k])
+            if (length := math.sqrt(squares(rest))) < _DUST:
                 raise _too_few_values(degree)
             values[k] = rest / length
+            recurrence.append((parts.tolist(), length))
         return cls(centre, scale, recurrence, values)
 
     def at(self, x: Array) -> Array:
         """Row k: polynomial k at any values of x."""
-        return self._unrolled(np.ones(len(x)), lambda values: (x - self.centre) * values)
-
-    @cached_property
-    def powers(self) -> Array:
-        """Row k: the coefficients of polynomial k."""
-        size = len(self.values)
-        times_x = np.eye(size, k=1)
-        return self._unrolled(np.eye(1, size)[0], lambda row: row @ times_x - self.centre * row)
-
-    def _unrolled(self, one: Array, times_centred_x: Callable[[Array], Array]) -> Array:
-        rows = np.empty((len(self.values), len(one)))
-        rows[0] = one * self.values[0, 0]
-        for k, parts in enumerate(self.recurrence, 1):
-            rows[k] = (times_centred_x(rows[k - 1]) / self.scale - parts[:k] @ rows[:k]) / parts[k]
+        scaled = (x - self.centre) / self.scale
+        rows = np.full((len(self.values), len(x)), self.values.item(0))
+        for k, (parts, length) in enumerate(self.recurrence, 1):
+            rows[k] = (scaled * rows[k - 1] - np.dot(parts, rows[:k])) / length
         return rows
+
+    def powers(self) -> Array:
+        """Row k: the coefficients of polynomial k. They are so few that plain floats are faster."""
+        rows = [[self.values.item(0)] + [0.0] * len(self.recurrence)]
+        for parts, length in self.recurrence:
+            row, lower = [], 0.0
+            for column in zip(*rows, strict=True):  # one power's coefficients so far
+                times_scaled = (lower - self.centre * column[-1]) / self.scale
+                row.append((times_scaled - sum(map(mul, parts, column))) / length)
+                lower = column[-1]
+            rows.append(row)
+        return np.array(rows)
 
 
 @dataclass(frozen=True)
@@ -106,34 +108,46 @@ class LeastSquares(Fit):
     @cached_property
     def fitted(self) -> Array:
         """Equal to y, if they differ by rounding alone."""
-        fitted: Array = self.weights @ self.basis.values
+        fitted: Array = self.weights.dot(self.basis.values)
         return self.y if rms(self.y - fitted) <= _DUST * rms(self.y) else fitted
 
     def residuals_with(self, *coefficients: float) -> Array:
         """The residuals under other coefficients, as accurate as the fit's own."""
-        change = np.subtract(coefficients, self.coefficients)
-        return self.residuals - np.polyval(change[::-1], self.x) if change.any() else self.residuals
+        change = coefficients - self.coefficients
+        if not np.count_nonzero(change):
+            return self.residuals
+        residuals: Array = self.residuals - polynomial(change, self.x)
+        return residuals
 
 
-def rms(values: Array) -> float:
-    return math.sqrt(values @ values / len(values))
+def polynomial(coefficients: Array, x: Array) -> Array:
+    """Its values at x, by Horner's scheme. Coefficients start with the constant term."""
+    *lower, values = coefficients.tolist()
+    for coefficient in reversed(lower):
+        values = values * x + coefficient
+    return np.asarray(values) if lower else np.full(x.shape, values)
 
 
 def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int) -> LeastSquares:
     """Project y on an orthonormal basis, never through X'X, then expand into powers of x."""
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-    if len(set(x.tolist())) <= degree:
-        raise _too_few_values(degree)
     basis = Basis.on(x, degree)
-    weights = basis.values @ y
-    weights += basis.values @ (y - weights @ basis.values)
-    return LeastSquares(x, y, weights @ basis.powers, basis, weights)
+    weights, _ = _project(y, basis.values)
+    return LeastSquares(x, y, weights.dot(basis.powers()), basis, weights)
 
 
 def normal_equations(x: ArrayLike, y: ArrayLike, degree: int) -> tuple[Array, Array]:
     """X'X and X'y, for the columns 1, x, x^2 and so on."""
     powers = np.vander(np.asarray(x, dtype=float), degree + 1, increasing=True)
     return powers.T @ powers, powers.T @ np.asarray(y, dtype=float)
+
+
+def _project(vector: Array, rows: Array) -> tuple[Array, Array]:
+    """The vector's parts along orthonormal rows, and the rest of it."""
+    parts = rows.dot(vector)
+    rest = vector - parts.dot(rows)
+    missed = rows.dot(rest)  # what rounding left of them
+    return parts + missed, rest - missed.dot(rows)
 
 
 def _too_few_values(degree: int) -> Unsolvable:

@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
-from varigrade.reference.polynomials import rms
+from varigrade.reference.vectors import Array, rms
 
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
     "none": np.asarray,

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
 from varigrade.reference.shapes import Shape
+from varigrade.reference.vectors import Array
 
 MOST_TRIALS = 100_000
 MOST_RESIDUALS = 10**9  # rows times trials

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
 from varigrade.reference.polynomials import LeastSquares, fit_polynomial
 from varigrade.reference.serial_correlation import DurbinWatson, durbin_watson_test, lag_one
+from varigrade.reference.vectors import Array
 
 HIGHEST_DEGREE = 50
 
@@ -76,7 +76,7 @@ class Regression:
 
     @property
     def standard_errors(self) -> Array:
-        errors: Array = self.see * np.hypot.reduce(self.fit.basis.powers, axis=0)
+        errors: Array = self.see * np.hypot.reduce(self.fit.basis.powers(), axis=0)
         return errors
 
     @property
@@ -137,7 +137,7 @@ def regress(x: ArrayLike, y: ArrayLike, degree: int = 1, logarithmic: bool = Fal
     total_squares(y)
     with np.errstate(all="ignore"):
         fit = fit_polynomial(x, logarithm(y) if logarithmic else y, degree)
-        leading = abs(fit.basis.powers[-1, -1])
+        leading = abs(fit.basis.powers()[-1, -1])
     if not (leading > 1e-300 and np.isfinite([*fit.coefficients, fit.sse]).all()):
         raise Unsolvable(say("The numbers are too large or too small for this fit. Rescale them."))
     return Regression(fit, y, logarithmic)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 EXACT_UP_TO = 1000  # rows: the exact distribution takes the eigenvalues of a matrix of that size
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from varigrade.reference.matrices import Array
 from varigrade.reference.polynomials import fit_polynomial
+from varigrade.reference.vectors import Array
 
 _ITERATIONS, _HALVINGS = 100, 12  # of Gauss-Newton, and of each of its steps
 

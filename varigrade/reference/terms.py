@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.matrices import Array
+from varigrade.reference.vectors import Array
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from collections.abc import Callable
 import numpy as np
 
 from varigrade.model import Array, Draw, Lab, Number, Row, Unsolvable, say
-from varigrade.reference.polynomials import Fit, fit_polynomial, normal_equations, rms
+from varigrade.reference.polynomials import Fit, fit_polynomial, normal_equations
+from varigrade.reference.vectors import mean, rms, sd, squares
 from varigrade.variants.least_squares import display
 
 lab = Lab(__file__, columns=("x1", "x2"))
@@ -62,22 +63,22 @@ def n(x1: Array) -> int:
 
 @lab.step
 def sd_x1(x1: Array) -> float:
-    return rms(x1 - x1.mean())
+    return sd(x1)
 
 
 @lab.step
 def sd_x2(x2: Array) -> float:
-    return rms(x2 - x2.mean())
+    return sd(x2)
 
 
 @lab.answer(Number(floor=lambda sd_x1: FLOOR * sd_x1))
 def mean_x1(x1: Array) -> float:
-    return float(x1.mean())
+    return mean(x1)
 
 
 @lab.answer(Number(floor=lambda sd_x2: FLOOR * sd_x2))
 def mean_x2(x2: Array) -> float:
-    return float(x2.mean())
+    return mean(x2)
 
 
 @lab.answer(Number())
@@ -92,12 +93,12 @@ def var_x2(x2: Array, mean_x2: float) -> float:
 
 @lab.answer(Number(floor=lambda sd_x1, sd_x2: FLOOR * sd_x1 * sd_x2))
 def cov(x1: Array, x2: Array, mean_x1: float, mean_x2: float, n: int) -> float:
-    return float((x1 - mean_x1) @ (x2 - mean_x2)) / n
+    return float((x1 - mean_x1).dot(x2 - mean_x2)) / n
 
 
-def divisor(variance: float, mean: float, column: str) -> float:
+def divisor(variance: float, centre: float, column: str) -> float:
     """A variance to divide by. That of a constant column may be off zero by rounding."""
-    if variance <= 1e-28 * mean**2:
+    if variance <= 1e-28 * centre**2:
         raise Unsolvable(say("The column {name} is constant.", name=column))
     return variance
 
@@ -134,7 +135,7 @@ def std_x2(x2: Array, mean_x2: float, var_x2: float, row_i: int, z2: float) -> A
 
 @lab.answer(Number())
 def dist(x1: Array, x2: Array, row_i: int, row_j: int) -> float:
-    return math.hypot(*(column[row_i - 1] - column[row_j - 1] for column in (x1, x2)))
+    return math.hypot(x1[row_i - 1] - x1[row_j - 1], x2[row_i - 1] - x2[row_j - 1])
 
 
 @lab.answer(Number())
@@ -176,13 +177,13 @@ def theil(line: Fit, sse: float) -> float:
 
 @lab.answer(STANDARDIZED)
 def a_std(std_x1: Array, std_x2: Array) -> float:
-    centred = std_x1 - std_x1.mean()
-    return float(centred @ std_x2 / (centred @ centred))
+    centred = std_x1 - mean(std_x1)
+    return float(centred.dot(std_x2) / squares(centred))
 
 
 @lab.answer(STANDARDIZED, weight=0)  # it is 0 for everyone
 def b_std(std_x1: Array, std_x2: Array, a_std: float) -> float:
-    return round(float(std_x2.mean() - a_std * std_x1.mean()), 12)
+    return round(mean(std_x2) - a_std * mean(std_x1), 12)
 
 
 @lab.step
@@ -205,7 +206,8 @@ def theil_std(line_std: Fit, sse_std: float) -> float:
 
 @lab.step
 def solved(x1: Array, x2: Array) -> list[float]:
-    return list(fit_polynomial(x1, x2, 2).coefficients)
+    coefficients: list[float] = fit_polynomial(x1, x2, 2).coefficients.tolist()
+    return coefficients
 
 
 @lab.answer(Number(floor=FLOORS[0]))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from varigrade.model import Array
-from varigrade.reference.polynomials import rms
 from varigrade.reference.shapes import Circle, Diamond, Shape, algebraic_circle
+from varigrade.reference.vectors import rms
 
 RowsTest = Callable[[Array], bool]
 

@@ -21,9 +21,9 @@ from varigrade.model import (
     rounded,
     say,
 )
-from varigrade.reference.polynomials import rms
 from varigrade.reference.ransac import RobustFit, noise, ransac, search, trials_needed, within
 from varigrade.reference.shapes import SHAPES, Closed, Shape
+from varigrade.reference.vectors import rms
 from varigrade.variants.ransac import display, mistakes, recipe
 from varigrade.variants.ransac.attempts import Attempt, RowsTest, all_but, numbered
 

@@ -6,9 +6,10 @@ from collections.abc import Callable
 import numpy as np
 
 from varigrade.model import Array, Choice, Count, Lab, Number, Unsolvable, say
-from varigrade.reference.polynomials import LeastSquares, fit_polynomial, rms
+from varigrade.reference.polynomials import LeastSquares, fit_polynomial
 from varigrade.reference.regression import degrees_of_freedom, logarithm, total_squares, two_sided_p
 from varigrade.reference.serial_correlation import durbin_watson, lag_one
+from varigrade.reference.vectors import rms
 from varigrade.variants.regression_report import display, recipe
 
 lab = Lab(__file__, columns=("x", "y"))

@@ -1,0 +1,26 @@
+"""Sums over one column. On a few dozen values, NumPy's own take several times as long."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, Any]
+
+
+def mean(values: Array) -> float:
+    return float(values.sum()) / len(values)
+
+
+def squares(values: Array) -> float:
+    """The sum of squares."""
+    return float(values.dot(values))
+
+
+def rms(values: Array) -> float:
+    return math.sqrt(squares(values) / len(values))
+
+
+def sd(values: Array) -> float:
+    """The standard deviation, dividing by N."""
+    return rms(values - mean(values))
