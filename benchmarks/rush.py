@@ -76,6 +76,10 @@ def attempts(assignment, id):
     return [typed(one) | {"conclusions": f"Simulated student {id}."} for one in slips]
 
 
+def form_of(action, answers):
+    return {f"answer-{key}": text for key, text in answers.items()} | {"do": action}
+
+
 def click(rush, url, form=None):
     """Follow a link or send a form, as a browser would. Returns where it led, and the page."""
     start, parts = time.perf_counter(), urlsplit(url)
@@ -98,8 +102,7 @@ def visit(rush, id, home, lab, sheets, pause):
     click(rush, f"{home}/{lab}")
     for action, answers in [*(("check", one) for one in sheets), ("hand-in", sheets[-1])]:
         time.sleep(pause)
-        form = {f"answer-{key}": text for key, text in answers.items()} | {"do": action}
-        url, page = click(rush, f"{home}/{lab}", form)
+        url, page = click(rush, f"{home}/{lab}", form_of(action, answers))
         if ("Handed in" if action == "hand-in" else 'class="score"') not in page:
             raise ValueError(f"no result after {action}")
     rush.receipts[int(url.rpartition("/")[2])] = id, answers
