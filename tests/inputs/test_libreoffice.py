@@ -86,7 +86,7 @@ def saved(request, tmp_path_factory):
 
 @pytest.mark.parametrize("extension", [*FILTERS, "csv"])
 def test_a_saved_sheet_gives_the_answers_that_were_typed(saved, extension):
-    sheet = read_sheet("answers", saved(f"answers.{extension}"), KEYS)
+    sheet = read_sheet(saved(f"answers.{extension}"), KEYS)
     answers = sheet.answers
     assert (sheet.code, sheet.notes, answers["conclusions"]) == (CODE, (), FILLED["conclusions"])
     assert read(answers["a"], Number()) + read(answers["mean_x1"], Number()) == [0.53, 12345.6]
@@ -109,4 +109,4 @@ def test_a_saved_table_gives_its_numbers(saved, extension):
 @pytest.mark.parametrize("extension", ["xls", "ods"])  # a macro's password does not lock an xlsx
 def test_a_password_is_named_as_the_cause(saved, extension):
     with pytest.raises(Problem, match="password"):
-        read_sheet("answers", saved(f"locked.{extension}"), KEYS)
+        read_sheet(saved(f"locked.{extension}"), KEYS)

@@ -27,7 +27,7 @@ HEADER, *BODY = ROWS
 
 
 def sheet(data):
-    return read_sheet("answers", data.encode("utf-8") if isinstance(data, str) else data, KEYS)
+    return read_sheet(data.encode("utf-8") if isinstance(data, str) else data, KEYS)
 
 
 def values(found):

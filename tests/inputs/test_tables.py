@@ -136,3 +136,14 @@ def test_a_file_that_cannot_be_read_is_refused_by_name_and_cause(case):
     cause, make = REFUSED[case]
     with pytest.raises(Problem, match=f"^a.xlsx: .*{cause}"):
         read_tables("a.xlsx", make())
+
+
+@pytest.mark.parametrize("name", ["media/image1.png", "theme/theme1.xml"])
+def test_a_far_away_cell_is_moved_nearer_whatever_its_sheets_part_is_called(name):
+    parts = unzipped(workbook(ROSTER, change=lambda _, sheet: sheet.write(9999, 701, 7)))
+    links = "xl/_rels/workbook.xml.rels"
+    parts[f"xl/{name}"] = parts.pop("xl/worksheets/sheet1.xml")
+    parts[links] = parts[links].replace(b"worksheets/sheet1.xml", name.encode("ascii"))
+    [grid] = read_tables("a.xlsx", zipped(parts))
+    assert grid[-1][-1] == 7
+    assert len(grid) * len(grid[0]) < 20_000

@@ -1,41 +1,63 @@
 """Answer sheets: from a file, from a program's values, or out of a submission's many files."""
 
-import difflib
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 from varigrade.grader.typed import as_text, is_blank
-from varigrade.inputs.answers import as_typed, file_entries
+from varigrade.inputs.answers import file_entries
+from varigrade.inputs.answers.entries import CODE, Entries, Entry, Keys
 from varigrade.inputs.cells import Beside, OtherKind
-from varigrade.inputs.entries import CODE, Entries, Entry, Keys
 from varigrade.inputs.pasted import items, number_lists, unwrap
 from varigrade.inputs.spelling import fold, quoted
 from varigrade.language import Message, Problem, say
 from varigrade.model import CONCLUSIONS, Sheet, Typed, Unreadable
 
 _MOST_NOTES = 10
-_ABOUT = {
+_ABOUT = {  # names that say whose sheet it is, and are no misspelt keys
     *("name", "student", "id", "group", "date", "variant", "lab", "email", "answers"),
     *map(fold, ("имя", "фио", "студент", "группа", "дата", "вариант")),
 }
 _SHEETS = {".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt", ".yaml", ".yml", ".json"}
 # Programs and reports are full of lines such as `a = 0.5` that are not answers.
-_NEVER_SHEETS = re.compile(
-    r".*\.(?:py|ipynb|r|rmd|qmd|m|jl|c|cpp|java|js|tex|svg|png|jpe?g|gif|heic|docx?|odt|pptx?)"
-    r"|data\.csv|assignment\.json|handout\.html"
+_OTHER_WORK = (
+    *(".py", ".ipynb", ".r", ".rmd", ".qmd", ".m", ".jl", ".c", ".cpp", ".java", ".js", ".tex"),
+    *(".svg", ".png", ".jpg", ".jpeg", ".gif", ".heic", ".doc", ".docx", ".odt", ".ppt", ".pptx"),
 )
+_PACKETS_OWN = {"data.csv", "assignment.json", "handout.html"}
+
+# Why a file gave no answers. The first of these is the likeliest to be what went wrong.
+_UNREAD, _BLANK, _OTHER_TABLE, _OTHER_FILE, _NEVER_SHEET = range(5)
+
+_keys = lru_cache(Keys)  # a whole class has the same few sets of them
 
 
-class OtherLab(Problem):
-    """The file is an answer sheet, but for other questions."""
+def pick_sheet(files: Iterable[tuple[str, bytes]], keys: Collection[str]) -> tuple[str, Sheet]:
+    """The filled sheet among the files of one submission, and its name. Raises `Problem`."""
+    filled: list[tuple[str, Sheet]] = []
+    failures: list[tuple[int, str, Message]] = []
+    for name, data in sorted(files, key=lambda file: file[0]):
+        found = _filled_sheet(name, data, keys)
+        if isinstance(found, Sheet):
+            filled.append((name, found))
+        else:
+            failures.append((found[0], name, found[1]))
+    failures.sort(key=lambda failure: failure[0])
+    causes = [(why, say("{file}: {error}", file=name, error=what)) for why, name, what in failures]
+    if not filled:
+        if len(failures) == 1:  # the caller names the file
+            raise Problem(failures[0][2])
+        raise Problem(causes[0][1] if causes else say("No file was handed in."))
+    name, sheet = _fullest(filled)
+    return name, _with_notes(sheet, [cause for why, cause in causes if why == _UNREAD])
 
 
-def read_sheet(name: str, data: bytes, keys: Collection[str]) -> Sheet:
+def read_sheet(data: bytes, keys: Collection[str]) -> Sheet:
     """The answers in a file. A `Problem` names the cause, but not the file."""
-    known = Keys(keys)
-    tables = [entries for entries in file_entries(data, known) if entries.known(known)]
+    known = _keys(tuple(keys))
+    tables = [entries for entries in file_entries(data, known) if entries.keys]
     if not tables:
         raise OtherKind(
             say(
@@ -47,7 +69,7 @@ def read_sheet(name: str, data: bytes, keys: Collection[str]) -> Sheet:
     tables = [entries for entries in tables if entries.headed] or tables
     own = [entries for entries in tables if not _foreign_keys(entries, known)]
     if not own:
-        raise OtherLab(
+        raise Problem(
             say(
                 "This is the answer sheet of another lab: it has the keys {keys}. Fill in the one "
                 "that came with this lab.",
@@ -59,51 +81,34 @@ def read_sheet(name: str, data: bytes, keys: Collection[str]) -> Sheet:
 
 def sheet_of(answers: Mapping[str, object], keys: Collection[str]) -> Sheet:
     """The answers in a notebook's dict or a web form."""
-    pairs = enumerate(answers.items(), start=1)
-    found = [Entry(str(name), as_typed(value), at) for at, (name, value) in pairs]
-    return _sheet(Entries(found), Keys(keys))
+    from varigrade.inputs.answers.objects import dict_entries
+
+    known = _keys(tuple(keys))
+    return _sheet(dict_entries(answers, known), known)
 
 
-def pick_sheet(files: Iterable[tuple[str, bytes]], keys: Collection[str]) -> tuple[str, Sheet]:
-    """The filled sheet among the files of one submission, and its name. Raises `Problem`."""
-    filled: list[tuple[str, Sheet]] = []
-    causes: list[tuple[int, str, Message]] = []  # the likeliest sorts first
-    for name, data in sorted(files, key=lambda file: file[0]):
-        path = PurePosixPath(name.lower().replace("\\", "/"))
-        if _NEVER_SHEETS.fullmatch(path.name):
-            causes.append((4, name, say("This is not an answer sheet. Hand in the filled sheet.")))
-            continue
-        try:
-            sheet = read_sheet(name, data, keys)
-        except Problem as problem:
-            meant = path.suffix in _SHEETS and (
-                not isinstance(problem, OtherKind) or path.name.startswith("answers")
-            )
-            causes.append(
-                (0 if meant else 2 if path.suffix in _SHEETS else 3, name, problem.message)
-            )
-        else:
-            if sheet.answers:
-                filled.append((name, sheet))
-            else:
-                blank = say("No answer is filled in. Save the sheet before you hand it in.")
-                causes.append((1, name, _joined([blank, *sheet.notes[:1]])))
-    failures = [
-        (rank, say("{file}: {error}", file=name, error=cause))
-        for rank, name, cause in sorted(causes, key=lambda cause: cause[0])
-    ]
-    if not filled:
-        if len(causes) == 1:
-            raise Problem(causes[0][2])
-        raise Problem(failures[0][1] if failures else say("No file was handed in."))
-    name, sheet = _fullest(filled)
-    unread = [message for rank, message in failures if rank == 0][:_MOST_NOTES]
-    return name, replace(sheet, notes=(*sheet.notes, *unread))
+def _filled_sheet(name: str, data: bytes, keys: Collection[str]) -> Sheet | tuple[int, Message]:
+    """The file's answers, or else why it has none."""
+    path = PurePosixPath(name.lower().replace("\\", "/"))
+    if path.name.endswith(_OTHER_WORK) or path.name in _PACKETS_OWN:
+        return _NEVER_SHEET, say("This is not an answer sheet. Hand in the filled sheet.")
+    try:
+        sheet = read_sheet(data, keys)
+    except Problem as problem:
+        if path.suffix not in _SHEETS:
+            return _OTHER_FILE, problem.message
+        meant = path.name.startswith("answers") or not isinstance(problem, OtherKind)
+        return _UNREAD if meant else _OTHER_TABLE, problem.message
+    if sheet.answers:
+        return sheet
+    blank = say("No answer is filled in. Save the sheet before you hand it in.")
+    if sheet.notes:
+        blank = say("{first} {second}", first=blank, second=sheet.notes[0])
+    return _BLANK, blank
 
 
-def _joined(messages: list[Message]) -> Message:
-    first, *rest = messages
-    return say("{first} {second}", first=first, second=rest[0]) if rest else first
+def _with_notes(sheet: Sheet, notes: list[Message]) -> Sheet:
+    return replace(sheet, notes=(*sheet.notes, *notes[:_MOST_NOTES])) if notes else sheet
 
 
 def _fullest(sheets: list[tuple[str, Sheet]]) -> tuple[str, Sheet]:
@@ -129,7 +134,7 @@ def _fullest(sheets: list[tuple[str, Sheet]]) -> tuple[str, Sheet]:
                     why=why,
                 )
             )
-    return name, replace(best, notes=(*best.notes, *notes[:_MOST_NOTES])) if notes else best
+    return name, _with_notes(best, notes)
 
 
 def _same(one: Typed, other: Typed) -> bool:
@@ -146,12 +151,14 @@ def _meaning(typed: Typed) -> object:
 
 def _foreign_keys(entries: Entries, keys: Keys) -> list[str]:
     """The keys of another lab, if they outnumber this one's and most of those are missing."""
-    own = {keys.find(entry.name) for entry in entries.found} - {None, CODE, CONCLUSIONS.key}
-    names = dict.fromkeys(entry.name for entry in entries.found if not keys.find(entry.name))
+    own = len(entries.keys - {CODE, CONCLUSIONS.key})
+    if 2 * own >= len(keys.exact) - 2:
+        return []
+    names = dict.fromkeys(entry.name for entry in entries.found if not entry.key)
     foreign = [
         name for name in names if re.fullmatch("[a-z][a-z0-9_]*", name) and name not in _ABOUT
     ]
-    return foreign if len(foreign) > max(len(own), 1) and 2 * len(own) < len(keys.exact) - 2 else []
+    return foreign if len(foreign) > max(own, 1) else []
 
 
 def _sheet(entries: Entries, keys: Keys) -> Sheet:
@@ -161,8 +168,9 @@ def _sheet(entries: Entries, keys: Keys) -> Sheet:
     for entry in entries.found:
         if is_blank(entry.value):
             continue
-        if (key := keys.find(entry.name)) is None:
-            unknown += [] if fold(entry.name).rstrip(":") in _ABOUT else [entry]
+        if (key := entry.key) is None:
+            if fold(entry.name).rstrip(":") not in _ABOUT:
+                unknown.append(entry)
         elif key not in given:
             given[key], answers[key] = entry, entry.value
         elif not isinstance(answers[key], Unreadable) and not _same(answers[key], entry.value):
@@ -178,16 +186,18 @@ def _sheet(entries: Entries, keys: Keys) -> Sheet:
     notes += [
         say(
             "Line {line} was not read: “{text}”. Write each answer as key: value.",
-            line=entry.line,
-            text=quoted(entry.name),
+            line=line,
+            text=quoted(text),
         )
-        for entry in entries.broken[:_MOST_NOTES]
+        for line, text in [*entries.broken.items()][:_MOST_NOTES]
     ]
     code = _code(answers.pop(CODE, ""))
     return Sheet(answers, code, tuple(notes))
 
 
 def _unknown_key(entry: Entry, keys: Keys, given: Collection[str]) -> Message:
+    import difflib
+
     name = quoted(entry.name)
     unanswered = [key for key in keys.exact if key not in given]
     for among, cutoff in ((unanswered, 0.5), (list(keys.exact), 0.6)):

@@ -1,11 +1,11 @@
 """Read one typed answer as a value of its question's kind."""
 
+import math
 import re
 from collections.abc import Callable
 from typing import Any
 
 from varigrade.inputs.cells import Beside, cell_text
-from varigrade.inputs.formulas import formulas
 from varigrade.inputs.numbers import number, plain_number, thousands
 from varigrade.inputs.pasted import items, number_lists, unwrap
 from varigrade.inputs.spelling import fold, quoted, tidy
@@ -33,9 +33,9 @@ from varigrade.model.kinds import Below
 LONGEST = 20_000
 
 _NO_ROWS = {fold(word) for word in ("", "none", "no", "empty", "нет", "∅", "integer;0")}
-_ROW_WORDS = re.compile(r"\b(?:rows?|and|и|строк[аи]?)\b|[№#&]", re.IGNORECASE)
-_BARE = re.compile(r"-?\d++[.,]?\d*+")
-_RANGE = re.compile(r" ?(?:-|\.\.+|:|\bto\b) ?")
+_ROW_WORDS = r"(?i)\b(?:rows?|and|и|строк[аи]?)\b|[№#&]"
+_BARE = r"-?\d++[.,]?\d*+"  # a number with nothing to unwrap
+_RANGE = r" ?(?:-|\.\.+|:|\bto\b) ?"
 _SYNONYMS = {
     "yes": ("y", "true", "да", "истина"),
     "no": ("n", "false", "нет", "ложь"),
@@ -47,8 +47,8 @@ def readings(typed: Typed, question: Question, key: Working) -> list[Any]:
     """What an answer may mean, likeliest first; nothing if it is blank. Raises `Unreadable`."""
     kind = question.kind
     if type(kind) is Number and not kind.percent and isinstance(typed, float | str):
-        value = plain_number(typed if isinstance(typed, str) else repr(typed))
-        if value is not None:
+        value = plain_number(typed) if isinstance(typed, str) else float(typed)
+        if value is not None and math.isfinite(value):
             return [value]
     if isinstance(typed, Beside):
         return _beside(typed, question, key)
@@ -119,7 +119,7 @@ def _text(text: str, question: Question, key: Working) -> list[str]:
 
 
 def _one_number(text: str) -> list[float]:
-    bare = text if _BARE.fullmatch(text) else unwrap(text)
+    bare = text if re.fullmatch(_BARE, text) else unwrap(text)
     if (value := number(bare)) is not None:
         return [value, other] if "," in bare and (other := thousands(bare)) else [value]
     if re.fullmatch(r"#[^\s!?]+[!?]?|Err:\d+", text):
@@ -157,7 +157,7 @@ def _count(text: str, question: Question, key: Working) -> list[float]:
 
 
 def _row(text: str, question: Question, key: Working) -> list[float]:
-    row = _count(_ROW_WORDS.sub(" ", text), question, key)[0]
+    row = _count(re.sub(_ROW_WORDS, " ", text), question, key)[0]
     _check_rows(row, row, key, lambda: int(row))
     return [row]
 
@@ -191,7 +191,7 @@ def _rows(text: str, question: Question, key: Working) -> list[set[int]]:
     bare = unwrap(text)
     if fold(bare) in _NO_ROWS and (bare or re.search(r"[(\[{]", tidy(text))):
         return [set()]
-    words = items(_RANGE.sub("-", " ".join(_ROW_WORDS.sub(" ", bare).split())).lower())
+    words = items(re.sub(_RANGE, "-", " ".join(re.sub(_ROW_WORDS, " ", bare).split())).lower())
     if len(words) == _size(key) and {*words} <= {"true", "false"}:
         return [{at + 1 for at, word in enumerate(words) if word == "true"}]
     spans = [re.fullmatch(r"(\d{1,15})(?:\.0*|l|-(\d{1,15}))?", word) for word in words]
@@ -265,6 +265,8 @@ def _is_form(word: str, full: str) -> bool:
 
 
 def _formula(text: str, question: Question, key: Working) -> list[str]:
+    from varigrade.inputs.formulas import formulas
+
     return formulas(text, key["table"])
 
 

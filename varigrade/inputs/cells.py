@@ -1,20 +1,21 @@
 """What a table is made of, whatever file it came from."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from varigrade.language import Problem, say
 from varigrade.model import Unreadable
 
 MOST_CELLS = 2_000_000
+WIDEST_GAP = 100  # of empty rows or columns that is kept before a stray cell
 
 GridCell = str | float | Unreadable
 Grid = list[list[GridCell]]
 """Rows from the file's first, which may differ in length. An empty cell is `""`."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     rows: Grid
     title: str = ""  # of a workbook's sheet
     delimiter: str | None = None  # of a text

@@ -6,7 +6,7 @@ import numpy as np
 
 from varigrade.inputs.cells import MOST_CELLS, GridCell, Table, cell_text, too_many_cells
 from varigrade.inputs.layout import Layout, as_table, find_layout, value_of
-from varigrade.inputs.numbers import GROUPED_OR_DECIMAL, thousands
+from varigrade.inputs.numbers import thousands
 from varigrade.inputs.spelling import fold, quoted, tidy
 from varigrade.inputs.tables import content, naming
 from varigrade.language import Message, Problem, say
@@ -139,7 +139,7 @@ def _values(cells: list[GridCell], name: str, table: Table, notes: list[Message]
     if "," not in "".join(texts.values()) and not np.any(np.abs(values) >= 1e6):
         return values
     texts = {index: tidy(text) for index, text in texts.items()}
-    unclear = {at: text for at, text in texts.items() if GROUPED_OR_DECIMAL.fullmatch(text)}
+    unclear = {at: text for at, text in texts.items() if thousands(text)}
     clear = [text for at, text in texts.items() if at not in unclear and values[at] == values[at]]
     for mark in ",.":
         if doubtful := [at for at, text in unclear.items() if mark in text]:

@@ -13,20 +13,18 @@ from varigrade.inputs.spelling import tidy
 
 _LONGEST = 400  # characters; the largest float written out in full has 309
 
-_POWER_OF_TEN = re.compile(
+# Plain numbers need no pattern, so these are left for `re` to compile when first used.
+_POWER_OF_TEN = (
     r"(?:(?<=[\d.,])(?P<times> ?(?:\*|[xXхХ]|\\times|\\cdot) ?)|(?<![\w.,^*/]))"
     r"10 ?(?:\^|\*\*) ?(?:[({] ?(?P<bracketed>[+-]?\d+) ?[)}]|(?P<bare>[+-]?\d+))"
 )
-_DECIMAL = re.compile(
-    r"""(?P<sign>[+-]?)\ ?
+_DECIMAL = r"""(?x)
+    (?P<sign>[+-]?)\ ?
     (?: (?P<whole>\d*+)
       | (?P<grouped>[1-9]\d{0,2}(?P<gap>[ ',.])\d{3}(?:(?P=gap)\d{3})*+) )
     (?: (?P<mark>[.,])(?P<fraction>\d*+) )?
-    (?: \ ?[eEеЕ](?P<exponent>[+-]?\d{1,4}) )?""",
-    re.VERBOSE,
-)
-GROUPED_OR_DECIMAL = re.compile(r"[+-]? ?[1-9]\d{0,2}[.,]\d{3}")
-"""A number such as 1,234, whose mark may split thousands or start the fraction."""
+    (?: \ ?[eEеЕ](?P<exponent>[+-]?\d{1,4}) )?"""
+_GROUPED_OR_DECIMAL = r"[+-]? ?[1-9]\d{0,2}[.,]\d{3}"
 
 
 def plain_number(text: str) -> float | None:
@@ -53,22 +51,23 @@ def number(text: str) -> float | None:
 
 
 def thousands(text: str) -> float | None:
-    """The other reading of a tidy text such as `1,234`."""
-    return float(re.sub("[ ,.]", "", text)) if GROUPED_OR_DECIMAL.fullmatch(text) else None
+    """The other reading of a tidy text such as `1,234`, whose mark may also split thousands."""
+    return float(re.sub("[ ,.]", "", text)) if re.fullmatch(_GROUPED_OR_DECIMAL, text) else None
 
 
 def with_exponents(text: str) -> str:
     """A tidy text with each power of ten, such as `5*10^(-3)`, written as in `5e-3`."""
     if "^" not in text and "**" not in text:
         return text
-    return _POWER_OF_TEN.sub(
+    return re.sub(
+        _POWER_OF_TEN,
         lambda power: ("e" if power["times"] else "1e") + (power["bracketed"] or power["bare"]),
         text,
     )
 
 
 def _decimal(text: str, shift: int = 0) -> float | None:
-    parts = _DECIMAL.fullmatch(text.strip())
+    parts = re.fullmatch(_DECIMAL, text.strip())
     if not parts or (parts["gap"] and parts["gap"] == parts["mark"]):
         return None
     whole = parts["grouped"].replace(parts["gap"], "") if parts["gap"] else parts["whole"]

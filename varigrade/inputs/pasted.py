@@ -1,27 +1,31 @@
-"""Take the values out of what people paste: labels, brackets, and how programs print them."""
+"""Take the values out of what people paste: labels, brackets, and how programs print them.
+
+The patterns are left for `re` to compile when first used: most answers need none of them.
+"""
 
 import re
 
 from varigrade.inputs.numbers import number, thousands, with_exponents
 from varigrade.inputs.spelling import tidy
 
-_EQUALS = re.compile(r"(?<![<>!])[=≈~]++|<-(?= )")
-_CAPTION = re.compile(r"[^\W\d][^<>!;:=,\n]*+:(?:(?<!\d:)|(?!\d))")  # but not c(3:5)
-_LABEL = re.compile(r"(?:[^\W\d][^<>!;\n]*)?")
-_ARITHMETIC = re.compile(r"[\d\s.,+*/^()%-]*")
-_CONSTRUCTOR = re.compile(
+_EQUALS = r"(?<![<>!])[=≈~]++|<-(?= )"
+_CAPTION = r"[^\W\d][^<>!;:=,\n]*+:(?:(?<!\d:)|(?!\d))"  # but not c(3:5)
+_LABEL = r"(?:[^\W\d][^<>!;\n]*)?"
+_ARITHMETIC = r"[\d\s.,+*/^()%-]*"
+_CONSTRUCTOR = (
     r"(?<![\w.])(?:(?:np|numpy|pd|torch)\.)?"
     r"(?:array|matrix|tensor|(?:float|u?int)\d*|str_|c|list|set|tuple|Decimal|Series|Index)(?=\()"
 )
-_TYPE_ARGUMENT = re.compile(r", ?\s?dtype=[^,()]{1,30}")
-_SERIES_END = re.compile(r"^(?:(?:Name|Length): .{0,100})?dtype: .*\Z", re.MULTILINE)
-_R_LEVELS = re.compile(r"\bLevels: .*")
-_R_PLACE = re.compile(r"\[,?\d+,?\]")
-_R_OUTPUT = re.compile(r"\[1\]\s[^\[]|\[,1\]")
-_COMMON_FACTOR = re.compile(r"1\.0e([+-]\d\d) ?\*\s")  # MATLAB's, before an array
+_TYPE_ARGUMENT = r", ?\s?dtype=[^,()]{1,30}"
+_SERIES_END = r"(?m)^(?:(?:Name|Length): .{0,100})?dtype: .*\Z"
+_R_LEVELS = r"\bLevels: .*"
+_R_PLACE = r"\[,?\d+,?\]"
+_R_OUTPUT = r"\[1\]\s[^\[]|\[,1\]"
+_COMMON_FACTOR = r"1\.0e([+-]\d\d) ?\*\s"  # MATLAB's, before an array
 _BRACKETS = str.maketrans(dict.fromkeys("()[]{}|\t\n", ";") | dict.fromkeys('"`$', " "))
-_QUOTE = re.compile(r"(?<!\d)'|'(?!\d)")  # between digits it splits thousands
-_NAME = re.compile(r"\(?[^\W\d][\w.()^]*")
+_QUOTE = r"(?<!\d)'|'(?!\d)"  # between digits it splits thousands
+_NAME = r"\(?[^\W\d][\w.()^]*"
+_WORD = r"[^\W\d_]{3}"
 
 
 def bullets(lines: list[str]) -> list[str] | None:
@@ -36,13 +40,13 @@ def unwrap(text: str) -> str:
     """The bare values in a text, with `;` wherever something other than a space kept them apart."""
     lines = (re.sub("  +", " ", line).strip() for line in tidy(text).splitlines())
     text = "\n".join(line for line in lines if line)
-    text = _TYPE_ARGUMENT.sub("", _R_LEVELS.sub("", text))
+    text = re.sub(_TYPE_ARGUMENT, "", re.sub(_R_LEVELS, "", text))
     text = _without_names(_without_label(_without_index(text)))
-    if _R_OUTPUT.match(text):
-        text = _R_PLACE.sub(" ", text)
-    if factor := _COMMON_FACTOR.match(text):
+    if re.match(_R_OUTPUT, text):
+        text = re.sub(_R_PLACE, " ", text)
+    if factor := re.match(_COMMON_FACTOR, text):
         text = " ".join(f"{item}e{factor[1]}" for item in text[factor.end() :].split())
-    text = _QUOTE.sub(" ", _CONSTRUCTOR.sub("", with_exponents(text))).translate(_BRACKETS)
+    text = re.sub(_QUOTE, " ", re.sub(_CONSTRUCTOR, "", with_exponents(text))).translate(_BRACKETS)
     parts = (part.strip().rstrip(", ").removeprefix(", ") for part in text.split(";"))
     text = ";".join(" ".join(part.split()) for part in parts if part)
     return text.rstrip(".")  # the end of a sentence, or of 0.333...
@@ -51,6 +55,11 @@ def unwrap(text: str) -> str:
 def items(bare: str) -> list[str]:
     """The items of an unwrapped list in which every comma and space separates."""
     return re.findall(r"[^;, ]+", bare)
+
+
+def is_prose(text: str) -> bool:
+    """Whether a text has words, apart from any label or function around its values."""
+    return bool(re.search(_WORD, text) and re.search(_WORD, unwrap(text[:200])))
 
 
 def number_lists(bare: str, whole: bool) -> list[list[float]]:
@@ -89,17 +98,18 @@ def _read(texts: list[str]) -> list[list[float]]:
 
 def _without_label(text: str) -> str:
     """The last part of `a = 3/8 = 0.375`, but not of `a = 1, b = 2`."""
-    if caption := _CAPTION.match(text):
+    if caption := re.match(_CAPTION, text):
         text = text[caption.end() :].strip() or text
-    *before, last = _EQUALS.split(text)
-    if before and _LABEL.fullmatch(before[0].strip()):
+    *before, last = re.split(_EQUALS, text)
+    if before and re.fullmatch(_LABEL, before[0].strip()):
         before = before[1:]
-    return last.strip() if all(map(_ARITHMETIC.fullmatch, before)) and last.strip() else text
+    computed = all(re.fullmatch(_ARITHMETIC, part) for part in before)
+    return last.strip() if computed and last.strip() else text
 
 
 def _without_index(text: str) -> str:
     """The values of a pandas Series, or of a list with a dash before each line."""
-    if end := _SERIES_END.search(text):
+    if end := re.search(_SERIES_END, text):
         rows = [line.split() for line in text[: end.start()].splitlines()]
         return "\n".join(row[-1] for row in rows if len(row) > 1)
     listed = bullets(text.splitlines()) if "\n" in text else None
@@ -111,6 +121,6 @@ def _without_names(text: str) -> str:
     rows = [line.split() for line in text.splitlines()]
     if len(rows) != 2 or len(rows[0]) != len(rows[1]):
         return text
-    named = all(map(_NAME.fullmatch, rows[0])) and None not in map(number, rows[1])
+    named = all(re.fullmatch(_NAME, name) for name in rows[0]) and None not in map(number, rows[1])
     numbered = rows[0] == [str(n + 1) for n in range(len(rows[0]))] and len(rows[0]) > 4
     return " ".join(rows[1]) if named or (numbered and rows[1][0] == "1") else text

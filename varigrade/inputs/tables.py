@@ -1,10 +1,11 @@
 """A file's tables, as grids of cells. The content decides how it is read, never the name."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any
 
 from varigrade.inputs.cells import (
     MOST_CELLS,
@@ -23,12 +24,9 @@ __all__ = ["Grid", "cell_text", "read_tables"]
 LARGEST_FILE = 20 * 2**20
 DELIMITERS = "\t;,|"
 
-_PICTURE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|avif)", re.DOTALL
-)
-_DECLARED = re.compile(r'"?sep=([^\w\s"]|\t)"?[;,\t]*\r?\n', re.IGNORECASE)
-
-csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))  # one long cell spoils no other
+_PICTURE = rb"(?s)\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|avif)"
+_DECLARED = r'(?i)"?sep=([^\w\s"]|\t)"?[;,\t]*\r?\n'  # Excel's own first line
+_WORKBOOK = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")  # a zip, an empty one, an xls
 
 
 def read_tables(name: str, data: bytes) -> list[Grid]:
@@ -51,7 +49,7 @@ def content(data: bytes) -> str | list[Table]:
     """A text file's text, or a workbook's sheets. A `Problem` names the cause, but not the file."""
     if len(data) > LARGEST_FILE:
         raise Problem(say("The file is larger than {n} MB.", n=LARGEST_FILE >> 20))
-    if data.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
+    if data.startswith(_WORKBOOK):
         from varigrade.inputs.workbooks import read_workbook
 
         return read_workbook(data)
@@ -59,7 +57,7 @@ def content(data: bytes) -> str | list[Table]:
         raise OtherKind(
             say("The file is a PDF, which cannot be read. Use a workbook or a text file.")
         )
-    if _PICTURE.match(data):
+    if re.match(_PICTURE, data):
         raise OtherKind(
             say("The file is a picture, which cannot be read. Use a workbook or a text file.")
         )
@@ -77,7 +75,7 @@ def content(data: bytes) -> str | list[Table]:
 
 def split(text: str, delimiter: str | None = None) -> Table:
     """A text's cells, by the delimiter that it declares, or this one, or the likeliest."""
-    if declared := _DECLARED.match(text):
+    if declared := re.match(_DECLARED, text):
         text, delimiter = "\n" + text[declared.end() :], declared[1]
     delimiter = delimiter or _likeliest_delimiter(text[:50_000])
     if delimiter == " ":
@@ -85,21 +83,20 @@ def split(text: str, delimiter: str | None = None) -> Table:
         text = re.sub("  +", " ", text)
     if text.count(delimiter) > MOST_CELLS:
         raise too_many_cells()
-    try:
-        return Table(_rows(text, delimiter, strict=True), delimiter=delimiter)
-    except csv.Error:  # a stray quote must not swallow the lines after it
-        lines = text.splitlines()
-        try:
-            rows = [(_rows(line, delimiter, strict=False) or [[]])[0] for line in lines]
-        except csv.Error:
-            raise damaged() from None
-        return Table(rows, delimiter=delimiter)
+    return Table(_rows(text, delimiter), delimiter=delimiter)
 
 
-def _rows(text: str, delimiter: str, strict: bool) -> Grid:
-    lines = io.StringIO(text, newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    return list(reader)  # type: ignore[arg-type]
+def _rows(text: str, delimiter: str) -> list[list[Any]]:
+    import csv
+
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))  # one long cell spoils no other
+    reader = partial(csv.reader, delimiter=delimiter, skipinitialspace=True)
+    with suppress(csv.Error):
+        return list(reader(io.StringIO(text, newline=None), strict=True))
+    try:  # a stray quote must not swallow the lines after it
+        return [next(reader([line])) for line in text.splitlines()]
+    except csv.Error:
+        raise damaged() from None
 
 
 def _likeliest_delimiter(start: str) -> str:

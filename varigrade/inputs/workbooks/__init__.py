@@ -1,32 +1,32 @@
 """Workbooks, read by calamine once it is safe for it to open them."""
 
 import io
+import math
 import re
 import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from varigrade.inputs import sheet_reader
 from varigrade.inputs.cells import MOST_CELLS, GridCell, OtherKind, Table, damaged, too_many_cells
-from varigrade.inputs.workbook_parts import UNCOMPUTED, prepare
+from varigrade.inputs.workbooks import sheet_reader, xlsx
 from varigrade.language import Problem, say
 from varigrade.model import Unreadable
 
 LARGEST_UNPACKED = 200 * 2**20
 
+_SMALL = 10**8  # bytes of cells that are safe to read in this process
 _SECONDS = 8
 _MOST_PARTS = 10_000
 # The record that opens a workbook, perhaps the one for write protection, and the password's.
-_ENCRYPTED_XLS = re.compile(rb"(?s)\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0")
-_UNUSED = re.compile(r"docProps/(?:app|core)\.xml|xl/theme/theme\d\.xml|.*\.(?:png|jpe?g|emf)")
+_ENCRYPTED_XLS = rb"(?s)\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0"
 
 
 def read_workbook(data: bytes) -> list[Table]:
     """The sheets of an xlsx, xls or ods file, hidden ones last. Raises `Problem`."""
     with _explained():
-        data, small = _prepared(data) if data.startswith(b"PK") else (_xls(data), False)
-        sheets = sheet_reader.read(data, MOST_CELLS) if small else _read_apart(data)
+        data, most_bytes = _prepared(data) if data.startswith(b"PK") else (_xls(data), math.inf)
+        sheets = sheet_reader.read(data, MOST_CELLS) if most_bytes < _SMALL else _read_apart(data)
     unreadable: dict[object, GridCell] = {
         sheet_reader.DATE: Unreadable(
             say(
@@ -34,7 +34,7 @@ def read_workbook(data: bytes) -> list[Table]:
                 "and type the value again."
             )
         ),
-        UNCOMPUTED: Unreadable(
+        xlsx.UNCOMPUTED: Unreadable(
             say(
                 "This cell holds a formula with no stored result. Type the value, or recalculate "
                 "the file in a spreadsheet program and save it."
@@ -58,33 +58,36 @@ def _explained() -> Iterator[None]:
         raise (too_many_cells() if crowded else damaged()) from error
 
 
-def _prepared(data: bytes) -> tuple[bytes, bool]:
-    """An xlsx or ods file as calamine should see it, and whether it is surely small."""
+def _prepared(data: bytes) -> tuple[bytes, float]:
+    """An xlsx or ods file as calamine should see it, and the most bytes that its cells hold."""
+    parts = _parts(data)
+    if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
+        raise _protected()
+    is_xlsx = any(name.lower().endswith("workbook.xml") for name in parts)
+    if "xl/workbook.bin" in parts or not (is_xlsx or b"spreadsheet" in parts.get("mimetype", b"")):
+        raise _no_workbook()
+    if "content.xml" in parts:
+        from varigrade.inputs.workbooks import ods
+
+        changed, most_bytes = ods.prepare(parts)
+    else:
+        changed, most_bytes = xlsx.prepare(parts)
+    if not changed:
+        return data, most_bytes
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, part in (parts | changed).items():
+            archive.writestr(name, part)
+    return packed.getvalue(), most_bytes
+
+
+def _parts(data: bytes) -> dict[str, bytes]:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         entries = archive.infolist()
         if sum(entry.file_size for entry in entries) > LARGEST_UNPACKED:
             raise Problem(say("The file is larger than {n} MB unpacked.", n=LARGEST_UNPACKED >> 20))
         if len(entries) > _MOST_PARTS:
             raise _no_workbook()
-        parts = {
-            entry.filename: _unpack(archive, entry)
-            for entry in entries
-            if not _UNUSED.fullmatch(entry.filename)
-        }
-    if b"encryption-data" in parts.get("META-INF/manifest.xml", b""):
-        raise _protected()
-    if "xl/workbook.bin" in parts or not (
-        any(name.lower().endswith("workbook.xml") for name in parts)
-        or b"spreadsheet" in parts.get("mimetype", b"")
-    ):
-        raise _no_workbook()
-    changed, small = prepare(parts)
-    if not changed:
-        return data, small
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, part in (parts | changed).items():
-            archive.writestr(name, part)
-    return packed.getvalue(), small
+        return {entry.filename: _unpack(archive, entry) for entry in entries}
 
 
 def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
@@ -97,7 +100,7 @@ def _unpack(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 def _xls(data: bytes) -> bytes:
     """The file, unless it is protected or a document. A protected xlsx has this container too."""
-    if _ENCRYPTED_XLS.search(data) or "EncryptedPackage".encode("utf-16-le") in data:
+    if re.search(_ENCRYPTED_XLS, data) or "EncryptedPackage".encode("utf-16-le") in data:
         raise _protected()
     if "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data:
         raise _no_workbook()
