@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.vectors import Array
+from varigrade.reference.vectors import Array, mean, squares
 
 MOST_STEPS = 100_000
 MOST_UPDATES = 5_000_000  # of the stochastic gradient: rows times epochs
@@ -39,12 +40,11 @@ class Loss:
         x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
         if not len(x):
             raise Unsolvable(say("There are no rows to fit a line to."))
-        mean_x, mean_y = float(x.mean() if np.ptp(x) else x[0]), float(y.mean())
+        mean_x, mean_y = mean(x) if x.min() < x.max() else float(x[0]), mean(y)
         across, up = x - mean_x, y - mean_y
-        spread = float(across @ across)
-        slope = float(across @ up) / spread if spread else 0.0
-        left = up - slope * across
-        loss = cls(len(x), mean_x, mean_y, spread, slope, float(left @ left))
+        spread = squares(across)
+        slope = float(across.dot(up)) / spread if spread else 0.0
+        loss = cls(len(x), mean_x, mean_y, spread, slope, squares(up - slope * across))
         if not math.isfinite(loss((0.0, 0.0)) + loss.curvature):
             raise Unsolvable(say("The numbers are too large to square. Use larger units."))
         return loss
@@ -78,8 +78,8 @@ class Loss:
     @property
     def curvature(self) -> float:
         """The largest eigenvalue of 2 X'X. A fixed alpha above 2 / curvature diverges."""
-        squares = self.spread + self.n * self.mean_x * self.mean_x
-        return squares + self.n + math.hypot(squares - self.n, 2 * self.n * self.mean_x)
+        xx = self.spread + self.n * self.mean_x * self.mean_x
+        return xx + self.n + math.hypot(xx - self.n, 2 * self.n * self.mean_x)
 
     def contour(self, level: float, points: int = 120) -> tuple[Array, Array]:
         """The ellipse on which L has this level, as its a and its b."""
@@ -98,7 +98,7 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Descent:
-    trace: tuple[Step, ...]  # the start, then each accepted step
+    trace: tuple[Step, ...]  # the start, then the accepted steps
     stop: Stop
 
 
@@ -135,27 +135,29 @@ def descend(
     delta: float,
     most_steps: int = MOST_STEPS,
     advance: Callable[[Point, float], Step | None] | None = None,
+    kept: int = MOST_STEPS,
 ) -> Descent:
     """Step until L < epsilon, or a step changes L by less than delta. A halved alpha is kept.
 
     `advance` takes one step from a point with a step size; by default, a `halving_step`.
+    The trace holds the start, the first `kept` steps and the last one.
     """
     check_step_size(alpha)
     last = Step(start, loss(start), alpha)
     if not math.isfinite(last.loss):
         raise Unsolvable(say("The start is so far from the data that L overflows."))
-    trace = [last]
+    advance = advance or partial(halving_step, loss, loss.move)
+    trace, steps = [last], 0
     stop: Stop = "epsilon"
     while last.loss >= epsilon:
-        if len(trace) > most_steps:
+        if steps >= most_steps:
             stop = "limit"
             break
-        here = last.point, last.alpha
-        step = advance(*here) if advance else halving_step(loss, loss.move, *here)
+        step = advance(last.point, last.alpha)
         if step is None:
             stop = "stalled"
             break
-        trace.append(step)
+        trace[kept + 1 :], steps = [step], steps + 1
         if abs(step.loss - last.loss) < delta:
             stop = "delta"
             break

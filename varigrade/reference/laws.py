@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from varigrade.language import Message, Unsolvable, say
 from varigrade.reference.polynomials import fit_polynomial
 from varigrade.reference.terms import Difference, Term
-from varigrade.reference.vectors import Array, rms
+from varigrade.reference.vectors import Array, mean, rms, sd, squares
 
 Table = Mapping[str, Array]
 
@@ -100,27 +100,28 @@ def like_first_row(table: Table, fixed: list[str]) -> Table:
 
 def spread(values: Array) -> float:
     """sd / abs(mean), dividing by N. It is infinite where that has no value."""
-    ratio = rms(values / values.mean() - 1) if values.any() else 0.0
+    ratio = rms(values / mean(values) - 1) if values.any() else 0.0
     return ratio if math.isfinite(ratio) else math.inf
 
 
 def correlation(x: Array, y: Array) -> float:
-    x, y = x - x.mean(), y - y.mean()
+    x, y = x - mean(x), y - mean(y)
     x, y = x / np.abs(x).max(), y / np.abs(y).max()  # so that no square overflows
-    return float(np.clip(x @ y / np.sqrt((x @ x) * (y @ y)), -1, 1))
+    r = float(x.dot(y)) / math.sqrt(squares(x) * squares(y))
+    return math.copysign(1, r) if abs(r) > 1 else r
 
 
 def line(p: Term, q: Term, table: Table) -> Step:
     """The linear rule, whether or not it holds: q - slope * p, by least squares."""
     x, y = p(table), q(table)
     r = correlation(x, y)
-    slope = float(f"{r * y.std() / x.std():.6g}")
+    slope = float(f"{np.divide(r * sd(y), sd(x)):.6g}")
     return Step(p, q, "linear", Term.of(Difference(q, p, slope)), math.sqrt(1 - r * r))
 
 
 def _too_few(name: str, rows: Table, fixed: list[str]) -> Message | None:
     """A line passes through any two points, so they show no law."""
-    if (count := len(np.unique(rows[name]))) >= 3:
+    if (count := len(set(rows[name].tolist()))) >= 3:
         return None
     if fixed:
         return say(
@@ -217,12 +218,12 @@ def _cause(stage: Stage, closest: Term, tolerance: float) -> Message:
     y, left = y / np.abs(y).max(), left / np.abs(left).max()
     # Third differences cancel a smooth curve, and multiply the sd of noise by the root of 20.
     rough = min(3, len(y) - 1)
-    if rms(np.diff(left, rough)) / math.sqrt(20) > left.std() / 2:
+    if rms(np.diff(left, rough)) / math.sqrt(20) > sd(left) / 2:
         return say("The data are too noisy: {q} scatters around any smooth curve in {p}.", p=p, q=q)
     rise, fall = (y - np.minimum.accumulate(y)).max(), (np.maximum.accumulate(y) - y).max()
     if min(rise, fall) > np.abs(np.diff(y, rough)).max():
         return say("The relation is not monotonic: {q} rises and falls as {p} rises.", p=p, q=q)
     for degree in range(2, min(4, len(np.unique(x)) - 2)):
-        if rms(fit_polynomial((x - x[0]) / np.ptp(x), y, degree).residuals) <= tolerance * y.std():
+        if rms(fit_polynomial((x - x[0]) / np.ptp(x), y, degree).residuals) <= tolerance * sd(y):
             return say("{q} follows a polynomial of degree {n} in {p}.", p=p, q=q, n=degree)
     return say("The rules reach no formula for the curve that {q} follows in {p}.", p=p, q=q)

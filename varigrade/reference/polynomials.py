@@ -48,10 +48,11 @@ class Fit:
 class Basis:
     """Polynomials that are orthonormal on some values of x, by Arnoldi's recurrence."""
 
+    x: Array
     centre: float
     scale: float
     recurrence: list[tuple[list[float], float]]  # the next polynomial's `parts` and `length`
-    values: Array  # row k: polynomial k at those values of x
+    values: Array  # row k: polynomial k at x
 
     @classmethod
     def on(cls, x: Array, degree: int) -> "Basis":
@@ -70,7 +71,11 @@ class Basis:
                 raise _too_few_values(degree)
             values[k] = rest / length
             recurrence.append((parts.tolist(), length))
-        return cls(centre, scale, recurrence, values)
+        return cls(x, centre, scale, recurrence, values)
+
+    def fit(self, y: Array) -> "LeastSquares":
+        weights, _ = _project(y, self.values)
+        return LeastSquares(self.x, y, weights.dot(self.powers), self, weights)
 
     def at(self, x: Array) -> Array:
         """Row k: polynomial k at any values of x."""
@@ -80,6 +85,7 @@ class Basis:
             rows[k] = (scaled * rows[k - 1] - np.dot(parts, rows[:k])) / length
         return rows
 
+    @cached_property
     def powers(self) -> Array:
         """Row k: the coefficients of polynomial k. They are so few that plain floats are faster."""
         rows = [[self.values.item(0)] + [0.0] * len(self.recurrence)]
@@ -130,10 +136,7 @@ def polynomial(coefficients: Array, x: Array) -> Array:
 
 def fit_polynomial(x: ArrayLike, y: ArrayLike, degree: int) -> LeastSquares:
     """Project y on an orthonormal basis, never through X'X, then expand into powers of x."""
-    x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
-    basis = Basis.on(x, degree)
-    weights, _ = _project(y, basis.values)
-    return LeastSquares(x, y, weights.dot(basis.powers()), basis, weights)
+    return Basis.on(np.asarray(x, dtype=float), degree).fit(np.asarray(y, dtype=float))
 
 
 def normal_equations(x: ArrayLike, y: ArrayLike, degree: int) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from varigrade.language import Unsolvable, say
-from varigrade.reference.vectors import Array, rms
+from varigrade.reference.vectors import Array, mean, rms
 
 TRANSFORMS: dict[str, Callable[[Array], Array]] = {
     "none": np.asarray,
@@ -55,9 +55,9 @@ def read_paper(values: Array, levels: Array) -> Reading:
     values = values[: len(levels)]
     if values.min() == values.max():
         raise Unsolvable(say("All the points on the paper have the same value."))
-    centre, level = float(values.mean()), float(levels.mean())
+    centre, level = mean(values), mean(levels)
     across, up = values - centre, levels - level
     spread, height = rms(across), rms(up)
-    correlation = float(across @ up) / (len(values) * spread * height)
+    correlation = float(across.dot(up)) / (len(values) * spread * height)
     sigma = spread / (correlation * height)
     return Reading(correlation, centre - sigma * level, sigma)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from varigrade.language import Unsolvable, say
 from varigrade.reference.polynomials import LeastSquares, fit_polynomial
 from varigrade.reference.serial_correlation import DurbinWatson, durbin_watson_test, lag_one
-from varigrade.reference.vectors import Array
+from varigrade.reference.vectors import Array, mean, squares
 
 HIGHEST_DEGREE = 50
 
@@ -40,7 +40,7 @@ class Regression:
 
     @property
     def ss_model(self) -> float:
-        return float(self.fit.weights[1:] @ self.fit.weights[1:])
+        return squares(self.fit.weights[1:])
 
     @property
     def ss_total(self) -> float:
@@ -55,11 +55,11 @@ class Regression:
     def see_of_y(self) -> float:
         """The same on the scale of y, where models can be compared."""
         errors = self.y - self._as_y(self.fit.fitted)
-        return 0.0 if self.exact else math.sqrt(errors @ errors / self.df_residual)
+        return 0.0 if self.exact else math.sqrt(squares(errors) / self.df_residual)
 
     @property
     def mae(self) -> float:
-        return float(np.abs(self.fit.residuals).mean())
+        return mean(np.abs(self.fit.residuals))
 
     @property
     def r2(self) -> float:
@@ -76,7 +76,7 @@ class Regression:
 
     @property
     def standard_errors(self) -> Array:
-        errors: Array = self.see * np.hypot.reduce(self.fit.basis.powers(), axis=0)
+        errors: Array = self.see * np.hypot.reduce(self.fit.basis.powers, axis=0)
         return errors
 
     @property
@@ -137,7 +137,7 @@ def regress(x: ArrayLike, y: ArrayLike, degree: int = 1, logarithmic: bool = Fal
     total_squares(y)
     with np.errstate(all="ignore"):
         fit = fit_polynomial(x, logarithm(y) if logarithmic else y, degree)
-        leading = abs(fit.basis.powers()[-1, -1])
+        leading = abs(fit.basis.powers[-1, -1])
     if not (leading > 1e-300 and np.isfinite([*fit.coefficients, fit.sse]).all()):
         raise Unsolvable(say("The numbers are too large or too small for this fit. Rescale them."))
     return Regression(fit, y, logarithmic)
@@ -159,8 +159,7 @@ def total_squares(y: Array) -> float:
     """The sum of squares about the mean, which a model is to explain."""
     if y.min() == y.max():
         raise Unsolvable(say("The column {name} is constant.", name="y"))
-    deviations = y - y.mean()
-    return float(deviations @ deviations)
+    return squares(y - mean(y))
 
 
 def logarithm(y: Array) -> Array:

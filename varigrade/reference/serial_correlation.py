@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from varigrade.reference.vectors import Array
+from varigrade.reference.vectors import Array, squares
 
 EXACT_UP_TO = 1000  # rows: the exact distribution takes the eigenvalues of a matrix of that size
 
@@ -21,12 +21,11 @@ class DurbinWatson:
 
 
 def lag_one(residuals: Array) -> float:
-    return float(residuals[1:] @ residuals[:-1]) / float(residuals @ residuals)
+    return float(residuals[1:].dot(residuals[:-1])) / squares(residuals)
 
 
 def durbin_watson(residuals: Array) -> float:
-    steps = np.diff(residuals)
-    return float(steps @ steps) / float(residuals @ residuals)
+    return squares(residuals[1:] - residuals[:-1]) / squares(residuals)
 
 
 def durbin_watson_test(residuals: Array, regressors: Array) -> DurbinWatson:

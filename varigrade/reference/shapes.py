@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from varigrade.reference.polynomials import fit_polynomial
-from varigrade.reference.vectors import Array
+from varigrade.reference.polynomials import fit_polynomial, polynomial
+from varigrade.reference.vectors import Array, mean, squares
 
 _ITERATIONS, _HALVINGS = 100, 12  # of Gauss-Newton, and of each of its steps
 
@@ -68,7 +68,7 @@ class Polynomial(Shape):
 
     def outline(self, model: Array, x: Array, residual: float = 0.0) -> tuple[Array, Array]:
         grid = np.linspace(x.min(), x.max(), 2 if self.size == 2 else 61)
-        return grid, np.polyval(model[::-1], grid) + residual
+        return grid, polynomial(model, grid) + residual
 
 
 class Closed(Shape):
@@ -93,7 +93,7 @@ class Closed(Shape):
         """By Gauss-Newton. On straight sides, a step fits each point to the side it is nearest."""
         model = algebraic_circle(x, y) if near is None else near
         errors = self.residuals(model, x, y)
-        sse = errors @ errors
+        sse = squares(errors)
         for _ in range(_ITERATIONS):
             slopes = np.array([*self.normals(x - model[0], y - model[1]), np.ones(len(x))]).T
             step = np.linalg.lstsq(slopes, errors)[0]
@@ -101,12 +101,12 @@ class Closed(Shape):
                 break
             for _ in range(_HALVINGS):
                 errors = self.residuals(model + step, x, y)
-                if errors @ errors < sse:
+                if squares(errors) < sse:
                     break
                 step /= 2
             else:
                 break
-            model, sse = model + step, errors @ errors
+            model, sse = model + step, squares(errors)
         return model
 
     def outline(self, model: Array, x: Array, residual: float = 0.0) -> tuple[Array, Array]:
@@ -173,8 +173,8 @@ class Diamond(Closed):
         return self.from_squares(Square().through(x + y, x - y))
 
     @staticmethod
-    def from_squares(squares: Array) -> Array:
-        u, v, r = squares.T
+    def from_squares(models: Array) -> Array:
+        u, v, r = models.T
         return np.column_stack([(u + v) / 2, (u - v) / 2, r])
 
 
@@ -189,8 +189,8 @@ SHAPES: dict[str, Shape] = {
 
 def algebraic_circle(x: Array, y: Array) -> Array:
     """The circle with the least sum of (distance^2 - r^2)^2, which is a linear problem."""
-    mean_x, mean_y = x.mean(), y.mean()
+    mean_x, mean_y = mean(x), mean(y)
     offsets = np.column_stack([x - mean_x, y - mean_y])
-    squares = (offsets * offsets).sum(axis=1)
-    dx, dy = np.linalg.lstsq(2 * offsets, squares - squares.mean())[0]
-    return np.array([mean_x + dx, mean_y + dy, math.sqrt(squares.mean() + dx * dx + dy * dy)])
+    radii = (offsets * offsets).sum(axis=1)  # squared, about the mean
+    dx, dy = np.linalg.lstsq(2 * offsets, radii - mean(radii))[0]
+    return np.array([mean_x + dx, mean_y + dy, math.sqrt(mean(radii) + dx * dx + dy * dy)])

@@ -1,7 +1,6 @@
 """The terms that a search for a law builds from a table's columns."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -43,15 +42,16 @@ class Term:
         return cls(((factor, 1),))
 
     def __mul__(self, other: "Term") -> "Term":
-        powers = Counter(dict(self.powers))
-        powers.update(dict(other.powers))
+        powers = dict(self.powers)
+        for factor, power in other.powers:
+            powers[factor] = powers.get(factor, 0) + power
         return Term(tuple((factor, power) for factor, power in powers.items() if power))
 
     def __truediv__(self, other: "Term") -> "Term":
         return self * Term(tuple((factor, -power) for factor, power in other.powers))
 
     def __call__(self, table: Mapping[str, Any]) -> Array:
-        return np.asarray(math.prod(_values(one, table) ** power for one, power in self.powers))
+        return np.asarray(math.prod(_raised(one, power, table) for one, power in self.powers))
 
     def __contains__(self, column: str) -> bool:
         return any(_holds(factor, column) for factor, _ in self.powers)
@@ -89,8 +89,9 @@ class Term:
         raise Unsolvable(say("{law} cannot be solved for {name}.", law=str(self), name=column))
 
 
-def _values(factor: Factor, table: Mapping[str, Any]) -> Array:
-    return np.asarray(table[factor], dtype=float) if isinstance(factor, str) else factor(table)
+def _raised(factor: Factor, power: int, table: Mapping[str, Any]) -> Array:
+    values = np.asarray(table[factor], dtype=float) if isinstance(factor, str) else factor(table)
+    return values if power == 1 else values**power
 
 
 def _holds(factor: Factor, column: str) -> bool:

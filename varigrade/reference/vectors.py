@@ -1,4 +1,4 @@
-"""Sums over one column. On a few dozen values, NumPy's own take several times as long."""
+"""Statistics of one column. On a few dozen values, NumPy's own take several times as long."""
 
 import math
 from typing import Any
@@ -24,3 +24,10 @@ def rms(values: Array) -> float:
 def sd(values: Array) -> float:
     """The standard deviation, dividing by N."""
     return rms(values - mean(values))
+
+
+def median(values: Array) -> float:
+    ordered, count = np.sort(values), len(values)
+    if math.isnan(ordered[-1]):
+        return math.nan
+    return mean(ordered[(count - 1) // 2 : count // 2 + 1])

@@ -27,12 +27,12 @@ from varigrade.reference.laws import (
     line,
 )
 from varigrade.reference.terms import Term
+from varigrade.reference.vectors import mean
 from varigrade.variants.bacon import display, formulas, recipe
 
 lab = Lab(__file__, columns=None)
 lab.parameter("tolerance", Number(), default=recipe.TOLERANCE)
 lab.parameter("predict_at", NamedNumbers())
-lab.draw(recipe.experiment)
 
 FLOOR = 0.001  # of the formula's sensitivity to the last column
 PROBES = 12  # from each row to the next
@@ -85,7 +85,7 @@ def term(search: Search) -> Term:
 
 @lab.step
 def level(term: Term, table: Columns) -> float:
-    return float(term(table).mean())
+    return mean(term(table))
 
 
 @lab.step
@@ -110,7 +110,7 @@ def says_what_the_law_says(given: Working, probes: Columns) -> bool:
 
 @lab.answer(Number(), weight=30, needs="law")
 def constant(law: str, term: Term, level: float, table: Columns) -> float:
-    return level if law == str(term) else float(evaluate(law, table).mean())
+    return level if law == str(term) else mean(evaluate(law, table))
 
 
 @lab.rule("constant")
@@ -119,9 +119,9 @@ def is_the_mean_of_their_formula(
 ) -> float:
     if not says_what_the_law_says(given, probes):
         return math.inf  # or a prediction could build on it as on a right answer
-    mean = float(evaluate(given["law"], table).mean())
+    theirs = mean(evaluate(given["law"], table))
     floor = FLOOR * formulas.sensitivity(given["law"], table)
-    return distance(given["constant"], mean, tolerance, floor)
+    return distance(given["constant"], theirs, tolerance, floor)
 
 
 @lab.step
@@ -205,19 +205,5 @@ lab.mistake(
 )
 
 
-# What makes a draw fair
-
-
-@lab.require
-def law_holds_every_column(term: Term, names: list[str]) -> bool:
-    return all(name in term for name in names)
-
-
-@lab.require
-def law_is_clearly_constant(search: Search, tolerance: float) -> bool:
-    """No comparison with the tolerance is close, whether sd divides by N or by N - 1."""
-    spreads = (step.spread for stage in search.stages for step in stage.steps)
-    return not any(tolerance / 2 < spread < 2 * tolerance for spread in spreads)
-
-
+recipe.declare(lab)
 lab.show(display)

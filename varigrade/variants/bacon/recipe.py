@@ -1,4 +1,4 @@
-"""The draw: a law of physics, under neutral names and in personal units."""
+"""A law of physics, under neutral names and in personal units, and what makes it fair."""
 
 from __future__ import annotations  # spares a check the import of numpy.random
 
@@ -6,7 +6,9 @@ import math
 
 import numpy as np
 
-from varigrade.model import Array, Draw, rounded
+from varigrade.model import Array, Draw, Lab, rounded
+from varigrade.reference.laws import Search
+from varigrade.reference.terms import Term
 
 TOLERANCE = 0.002
 NAMES = ("u", "v", "w", "x", "y")
@@ -54,3 +56,19 @@ def _levels(rng: np.random.Generator, count: int) -> Array:
     steps = np.cumsum([0, *rng.uniform(0.6, 1.4, count - 1)])
     levels = 10 ** rng.uniform(-0.3, 1.3) * (1 + rng.uniform(3.1, 8.9) * steps / steps[-1])
     return np.array([rounded(level, 3) for level in levels])
+
+
+def law_holds_every_column(term: Term, names: list[str]) -> bool:
+    return all(name in term for name in names)
+
+
+def law_is_clearly_constant(search: Search, tolerance: float) -> bool:
+    """No comparison with the tolerance is close, whether sd divides by N or by N - 1."""
+    spreads = (step.spread for stage in search.stages for step in stage.steps)
+    return not any(tolerance / 2 < spread < 2 * tolerance for spread in spreads)
+
+
+def declare(lab: Lab) -> None:
+    lab.draw(experiment)
+    lab.require(law_holds_every_column)
+    lab.require(law_is_clearly_constant)

@@ -1,7 +1,5 @@
 """Direct classification by nearest neighbours, under a normalization and a metric."""
 
-import math
-
 import numpy as np
 
 from varigrade.model import (
@@ -27,14 +25,12 @@ from varigrade.reference.classification import (
     nearest_rows,
     one_pass,
     starting_classes,
-    vote,
 )
 from varigrade.reference.distances import METRICS
 from varigrade.reference.normalization import NORMALIZATIONS, normalize
-from varigrade.variants.classification import display, recipe
+from varigrade.variants.classification import display, mistakes, recipe
 
 lab = Lab(__file__, columns=("x1", "x2", "x3"))
-lab.draw(recipe.two_clouds)
 
 
 @lab.step
@@ -156,61 +152,6 @@ def labels_other(voters: Voters, n: int, other_start: str, make_pass: Pass) -> C
     return classify(voters, starting_classes(n, other_start), make_pass)[-1]
 
 
-# Mistakes
-
-
-def shrunk(value: Array | float, n: int) -> Array | float:
-    """What becomes of a standardized value when variances divide by N - 1."""
-    return value * math.sqrt((n - 1) / n)
-
-
-def all_together(voters: Voters, classes: Classes) -> Classes:
-    return tuple(vote(near, classes, own) for near, own in zip(voters, classes, strict=True))
-
-
-lab.mistake("moved_together", make_pass=lambda: all_together)
-lab.mistake("squared_distance", dist=lambda dist: dist**2)
-lab.mistake(
-    "root_left_out", when=lambda metric: metric == "minkowski", dist=lambda dist, p: dist**p
-)
-lab.mistake("not_normalized", normalized=lambda objects: objects)
-lab.mistake(
-    "divided_by_n_minus_1",
-    when=lambda normalization, metric: normalization == "zscore" or metric == "mahalanobis",
-    z=lambda z, n, normalization: shrunk(z, n) if normalization == "zscore" else z,
-    dist=lambda dist, n: shrunk(dist, n),
-)
-lab.mistake(
-    "own_neighbour",
-    nearest=lambda nearest, n: np.column_stack([np.arange(n), nearest[:, :-1]]),
-)
-lab.mistake(
-    "rows_from_0",
-    neighbours=lambda neighbours: neighbours - 1,
-    voters=lambda voters: voters,
-)
-
-
-# What makes a draw fair
-
-
-@lab.require
-def both_starts_end_in_two_new_classes(n: int, labels: Array, labels_other: Array) -> bool:
-    dull = [(1,) * n, *(starting_classes(n, start) for start in STARTS)]
-    return all(tuple(one.tolist()) not in dull for one in (labels, labels_other))
-
-
-@lab.require
-def last_neighbour_is_clear_of_the_next(distances: Array, k: int) -> bool:
-    ranked = np.sort(distances, axis=1)  # each row itself comes first
-    return bool((ranked[:, k + 1] >= 1.002 * ranked[:, k]).all() and ranked[:, 1].all())
-
-
-@lab.require
-def first_pass_shows_that_rows_move_at_once(
-    voters: Voters, initial: Classes, labels_1: Array
-) -> bool:
-    return bool((Labels().hold(all_together(voters, initial)) != labels_1).any())
-
-
+mistakes.declare(lab)
+recipe.declare(lab)
 lab.show(display)

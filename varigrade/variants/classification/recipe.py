@@ -1,11 +1,13 @@
-"""The draw: two overlapping clouds of ten objects, whose features have unlike units."""
+"""Two overlapping clouds of ten objects, with features in unlike units, and what makes it fair."""
 
 from __future__ import annotations  # spares a check the import of numpy.random
 
 import numpy as np
 
-from varigrade.model import Draw
+from varigrade.model import Array, Draw, Lab, Labels
+from varigrade.reference.classification import STARTS, Classes, Voters, starting_classes
 from varigrade.reference.normalization import normalize
+from varigrade.variants.classification.mistakes import all_together
 
 # The normalization, the metric, the start, and k.
 VARIANTS = {
@@ -47,3 +49,26 @@ def two_clouds(rng: np.random.Generator, variant: int) -> Draw:
         "row_j": row_j + 1,
     }
     return Draw(dict(zip(("x1", "x2", "x3"), objects.T, strict=True)), parameters)
+
+
+def both_starts_end_in_two_new_classes(n: int, labels: Array, labels_other: Array) -> bool:
+    dull = [(1,) * n, *(starting_classes(n, start) for start in STARTS)]
+    return all(tuple(one.tolist()) not in dull for one in (labels, labels_other))
+
+
+def last_neighbour_is_clear_of_the_next(distances: Array, k: int) -> bool:
+    ranked = np.sort(distances, axis=1)  # each row itself comes first
+    return bool((ranked[:, k + 1] >= 1.002 * ranked[:, k]).all() and ranked[:, 1].all())
+
+
+def first_pass_shows_that_rows_move_at_once(
+    voters: Voters, initial: Classes, labels_1: Array
+) -> bool:
+    return bool((Labels().hold(all_together(voters, initial)) != labels_1).any())
+
+
+def declare(lab: Lab) -> None:
+    lab.draw(two_clouds)
+    lab.require(both_starts_end_in_two_new_classes)
+    lab.require(last_neighbour_is_clear_of_the_next)
+    lab.require(first_pass_shows_that_rows_move_at_once)

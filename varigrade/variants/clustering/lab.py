@@ -1,9 +1,5 @@
 """Hierarchical clustering under four linkages, and k-means."""
 
-from __future__ import annotations  # spares a check the import of numpy.random
-
-from itertools import pairwise
-
 import numpy as np
 
 from varigrade.model import (
@@ -11,7 +7,6 @@ from varigrade.model import (
     Choice,
     Count,
     Counts,
-    Draw,
     Lab,
     Labels,
     Number,
@@ -22,7 +17,7 @@ from varigrade.model import (
 )
 from varigrade.reference import kmeans
 from varigrade.reference.hierarchies import BY_MEANS, LINKAGES, Tree, agglomerate
-from varigrade.variants.clustering import display
+from varigrade.variants.clustering import display, recipe
 
 lab = Lab(__file__, columns=("x1", "x2"))
 lab.parameter("metric", Choice(("euclidean", "manhattan")), default="euclidean")
@@ -37,36 +32,6 @@ lab.parameter(
     Count(),
     default=lambda x1, start_rows=None: min(3, len(x1)) if start_rows is None else len(start_rows),
 )
-
-VARIANTS = {
-    1: ("single", "euclidean", 3),
-    2: ("complete", "euclidean", 3),
-    3: ("centroid", "euclidean", 3),
-    4: ("ward", "euclidean", 3),
-    5: ("single", "manhattan", 3),
-    6: ("complete", "manhattan", 4),
-    7: ("centroid", "euclidean", 4),
-    8: ("ward", "euclidean", 4),
-    9: ("single", "euclidean", 4),
-    10: ("complete", "euclidean", 4),
-}
-
-SIZE = 12
-CLOSEST = 0.3
-MARGIN = 1.01  # by which every choice of the nearest is decided
-
-
-@lab.draw
-def blobs(rng: np.random.Generator, variant: int) -> Draw:
-    linkage, metric, k = VARIANTS[variant]
-    centres = rng.uniform(2, 8, (k, 2))[rng.permutation(SIZE) % k]
-    while True:
-        cloud = rng.normal(centres, 0.9).clip(0, 10).round(2)
-        if (kmeans.squared_distances(cloud, cloud) < CLOSEST**2).sum() == SIZE:  # the diagonal
-            break
-    rows = np.sort(rng.permutation(SIZE)[:k]) + 1
-    parameters = {"linkage": linkage, "metric": metric, "k": k, "start_rows": rows}
-    return Draw({"x1": cloud[:, 0], "x2": cloud[:, 1]}, parameters)
 
 
 @lab.step
@@ -179,31 +144,5 @@ lab.mistake(
     first_pair=lambda first_pair: first_pair - 1,
     starts=lambda points, k, start_rows: starts(points, k, start_rows + 1),
 )
-
-
-# What makes a draw fair
-
-
-@lab.require
-def kmeans_recomputes_twice(run: kmeans.Run) -> bool:
-    return len(run.centres) > 2
-
-
-@lab.require
-def assignments_are_clear(points: Array, run: kmeans.Run) -> bool:
-    squares = (np.sort(kmeans.squared_distances(points, one), axis=0) for one in run.centres)
-    return all((second >= MARGIN**2 * least).all() for least, second, *_ in squares)
-
-
-@lab.require
-def merges_are_clear(tree: Tree) -> bool:
-    return all(merge.runner_up >= MARGIN * merge.height for merge in tree.merges)
-
-
-@lab.require
-def heights_rise(tree: Tree) -> bool:
-    """Or cutting the tree at a height, as libraries do, would not undo the last merges."""
-    return all(later.height >= MARGIN * one.height for one, later in pairwise(tree.merges))
-
-
+recipe.declare(lab)
 lab.show(display)

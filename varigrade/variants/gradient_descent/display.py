@@ -9,9 +9,13 @@ from varigrade.model import Array, Figure, Layer, Line, Points
 from varigrade.model.figure import Color
 from varigrade.reference import descent
 from varigrade.reference.descent import Descent, Loss, Point, Stochastic
+from varigrade.variants.gradient_descent.method import FIRST_STEPS
 
-FIRST_STEPS = 3  # shown with every trial
 MOST_DRAWN = 300  # points of a path
+
+
+def whole_run(surface: Loss, start: Point, alpha: float, epsilon: float, delta: float) -> Descent:
+    return descent.descend(surface, start, alpha, epsilon, delta)
 
 
 def stochastic(x1: Array, x2: Array, start: Point, sgd_alpha: float, sgd_epochs: int) -> Stochastic:
@@ -54,9 +58,9 @@ def trials(run: Descent, surface: Loss) -> list[tuple[int, float, float, float, 
     ]
 
 
-def steps_table(run: Descent, surface: Loss) -> list[tuple[float, ...]]:
+def steps_table(whole_run: Descent, surface: Loss) -> list[tuple[float, ...]]:
     """For some steps: the number, alpha, a, b, L, and the gradient there."""
-    shown = ((number, run.trace[number]) for number in _spaced(len(run.trace), 16))
+    shown = ((number, whole_run.trace[number]) for number in _spaced(len(whole_run.trace), 16))
     return [(n, one.alpha, *one.point, one.loss, *surface.gradient(one.point)) for n, one in shown]
 
 
@@ -71,19 +75,19 @@ def epochs_table(stochastic: Stochastic, surface: Loss) -> list[tuple[float, ...
     return [(n, a, b, surface((a, b))) for n, (a, b) in shown]
 
 
-def descent_path(run: Descent, surface: Loss) -> Figure:
-    path = np.array([run.trace[n].point for n in _spaced(len(run.trace), MOST_DRAWN)])
+def descent_path(whole_run: Descent, surface: Loss) -> Figure:
+    path = np.array([whole_run.trace[n].point for n in _spaced(len(whole_run.trace), MOST_DRAWN)])
     layers: list[Layer] = [Line(*_columns(path), "descent", color="orange")]
     # Of a step's rejected trials, the last is the nearest; the others may be far off the figure.
-    if rejected := [step.rejected[-1] for step in run.trace if step.rejected]:
-        others = [point for step in run.trace for point in step.rejected[-MOST_DRAWN:-1]]
+    if rejected := [step.rejected[-1] for step in whole_run.trace if step.rejected]:
+        others = [point for step in whole_run.trace for point in step.rejected[-MOST_DRAWN:-1]]
         layers += [
             Points(*_columns(rejected), "rejected", color="red", shape="cross"),
             Points(*_columns(others), color="red", shape="cross", framed=False),
         ]
     first = path[: FIRST_STEPS + 1]
     layers.append(Points(*_columns(first), color="orange", names=range(len(first))))
-    return _over_contours(surface, run.trace[0].loss, layers)
+    return _over_contours(surface, whole_run.trace[0].loss, layers)
 
 
 def stochastic_path(stochastic: Stochastic, surface: Loss, start: Point) -> Figure:
@@ -98,10 +102,10 @@ def stochastic_path(stochastic: Stochastic, surface: Loss, start: Point) -> Figu
     return _over_contours(surface, surface(start), layers)
 
 
-def losses(run: Descent, surface: Loss, stochastic: Stochastic | None = None) -> Figure:
+def losses(whole_run: Descent, surface: Loss, stochastic: Stochastic | None = None) -> Figure:
     """L against the number of passes over the data, on a logarithmic scale."""
     curves: dict[tuple[str, Color], Sequence[float]] = {
-        ("descent", "orange"): [step.loss for step in run.trace]
+        ("descent", "orange"): [step.loss for step in whole_run.trace]
     }
     if stochastic:
         curves["stochastic", "green"] = [surface((a, b)) for a, b in stochastic.by_epoch.tolist()]

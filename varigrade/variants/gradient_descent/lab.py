@@ -1,21 +1,17 @@
 """A line by gradient descent with step halving, by the stochastic gradient, and analytically."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import chain, repeat
 
 from varigrade.model import Array, Count, Lab, Number, Unsolvable, Working, distance, rounded, say
 from varigrade.reference import descent
 from varigrade.reference.descent import Descent, Loss, Move, Point, Step, moved
-from varigrade.variants.gradient_descent import display, mistakes, recipe
+from varigrade.variants.gradient_descent import display, method, mistakes, recipe
+from varigrade.variants.gradient_descent.method import Advance, Gradient, Onward, Sweep
 
 lab = Lab(__file__, columns=("x1", "x2"))
-
-Advance = Callable[[Loss, Move, Point, float], Step | None]
-Gradient = Callable[[Point], Point]
-Onward = Callable[[Point, float], Step | None]
-Sweep = Callable[[Iterable[Point], Point], Point]
 
 COEFFICIENT = Number(floor=0.001)
 RUNAWAY = 1000  # times L at the start: past this, one diverging run is as good as another
@@ -38,64 +34,7 @@ lab.parameter("epsilon", Number(), default=scaled_down(0.01))
 lab.parameter("delta", Number(), default=scaled_down(1e-4))
 lab.parameter("sgd_alpha", Number(), lambda x1: min(0.01, rounded(0.5 / (1 + (x1**2).max()), 1)))
 lab.parameter("sgd_epochs", Count(), default=20)
-
-
-# The method, in the parts that students get wrong
-
-
-@lab.step
-def start(a_start: float, b_start: float) -> Point:
-    return a_start, b_start
-
-
-@lab.step
-def objective(surface: Loss) -> Loss:
-    """L as it is computed; `surface` is always the true one."""
-    return surface
-
-
-@lab.step
-def gradient(objective: Loss) -> Gradient:
-    return objective.gradient
-
-
-@lab.step
-def move(gradient: Gradient) -> Move:
-    return lambda point, alpha: moved(point, alpha, gradient(point))
-
-
-@lab.step
-def advance() -> Advance:
-    return descent.halving_step
-
-
-@lab.step
-def most_steps() -> int:
-    return descent.MOST_STEPS
-
-
-@lab.step
-def sweep(sgd_alpha: float) -> Sweep:
-    descent.check_step_size(sgd_alpha)
-    return partial(descent.sweep, alpha=sgd_alpha)
-
-
-@lab.step
-def onward(advance: Advance, objective: Loss, move: Move) -> Onward:
-    return partial(advance, objective, move)
-
-
-@lab.step
-def run(
-    objective: Loss,
-    start: Point,
-    alpha: float,
-    epsilon: float,
-    delta: float,
-    most_steps: int,
-    onward: Onward,
-) -> Descent:
-    return descent.descend(objective, start, alpha, epsilon, delta, most_steps, onward)
+method.declare(lab)
 
 
 # The first three steps, each from the student's own previous one

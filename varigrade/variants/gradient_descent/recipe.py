@@ -54,8 +54,10 @@ def first_row_moves_the_line(after_row_1: Point) -> bool:
 
 
 def halves_only_at_first(run: Descent, planted_halvings: int) -> bool:
-    counts = [len(step.rejected) for step in run.trace]
-    return len(counts) > 4 and counts[1] == sum(counts) == planted_halvings
+    if len(run.trace) <= 4:
+        return False
+    first, last = run.trace[1], run.trace[-1]
+    return len(first.rejected) == planted_halvings and last.alpha == first.alpha
 
 
 def first_steps_are_clear_of_zero(run: Descent) -> bool:

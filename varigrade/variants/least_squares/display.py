@@ -65,11 +65,10 @@ def _matrices(x: Array, y: Array) -> Matrices:
 
 def _fits(x: Array, y: Array, line: Fit | None, parabola: Fit | None, *axes: str) -> Figure:
     grid = np.linspace(x.min(), x.max(), 40)
+    ends = grid[[0, -1]]
     layers: list[Layer] = [Points(x, y)]
     if line:
-        layers.append(
-            Line(grid[[0, -1]], line(grid[[0, -1]]), "line", color="orange", framed=False)
-        )
+        layers.append(Line(ends, line(ends), "line", color="orange", framed=False))
     if parabola:
         layers.append(Line(grid, parabola(grid), "parabola", color="green", framed=False))
     return Figure(layers, *axes)

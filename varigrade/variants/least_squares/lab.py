@@ -1,56 +1,20 @@
 """Standardization, the three matrices, and a line and a parabola by the normal equations."""
 
-from __future__ import annotations  # spares a check the import of numpy.random
-
 import math
-from collections.abc import Callable
 
 import numpy as np
 
-from varigrade.model import Array, Draw, Lab, Number, Row, Unsolvable, say
-from varigrade.reference.polynomials import Fit, fit_polynomial, normal_equations
+from varigrade.model import Array, Lab, Number, Row, Unsolvable, say
+from varigrade.reference.polynomials import Fit, fit_polynomial
 from varigrade.reference.vectors import mean, rms, sd, squares
-from varigrade.variants.least_squares import display
+from varigrade.variants.least_squares import display, mistakes, recipe
+from varigrade.variants.least_squares.recipe import FLOOR, FLOORS
 
 lab = Lab(__file__, columns=("x1", "x2"))
 lab.parameter("row_i", Row(), default=1)
 lab.parameter("row_j", Row(), default=lambda x1: min(2, len(x1)))
 
-# The cloud's direction; its bend and its scatter, both relative to its slope.
-VARIANTS = {
-    1: (+1, +0.11, 0.7),
-    2: (-1, +0.11, 0.7),
-    3: (+1, -0.11, 0.7),
-    4: (-1, -0.11, 0.7),
-    5: (+1, +0.10, 1.4),
-    6: (-1, +0.18, 1.4),
-    7: (+1, -0.18, 1.4),
-    8: (-1, -0.10, 1.4),
-    9: (+1, -0.28, 1.0),
-    10: (-1, +0.28, 1.0),
-}
-
-FLOOR = 0.002  # of a value's natural scale: keeps the tolerance fair when the key is near zero
-
-
-def coefficient_floor(power: int) -> Callable[..., float]:
-    return lambda x1, sd_x2: FLOOR * sd_x2 / rms(x1**power)
-
-
-FLOORS = [coefficient_floor(power) for power in range(3)]
 STANDARDIZED = Number(floor=FLOOR)
-
-
-@lab.draw
-def cloud(rng: np.random.Generator, variant: int) -> Draw:
-    direction, bend, scatter = VARIANTS[variant]
-    size = rng.integers(12, 21)
-    x1 = rng.uniform(-3, 7, size).round(1)
-    shape = direction * (x1 - 2) + bend * rng.uniform(0.7, 1.4) * (x1 - 2) ** 2
-    noise = rng.normal(0, scatter * rng.uniform(0.7, 1.4), size)
-    x2 = rng.uniform(-9, 9) + rng.uniform(0.6, 2.2) * (shape + noise)
-    row_i, row_j = rng.choice(size, 2, replace=False) + 1
-    return Draw({"x1": x1, "x2": x2.round(1)}, {"row_i": row_i, "row_j": row_j})
 
 
 # The columns
@@ -275,94 +239,7 @@ def theil2_std(parabola_std: Fit, sse2_std: float) -> float:
     return theil_of(parabola_std, sse2_std)
 
 
-# Other ways to work it
-
 lab.route("slope_is_the_correlation", a_std=lambda corr: corr)
-
-lab.mistake(
-    "divided_by_n_minus_1",
-    var_x1=lambda var_x1, n: var_x1 * n / (n - 1),
-    var_x2=lambda var_x2, n: var_x2 * n / (n - 1),
-    cov=lambda cov, n: cov * n / (n - 1),
-)
-lab.mistake(
-    "divided_by_variance",
-    z1=lambda z1, var_x1: z1 / math.sqrt(var_x1),
-    z2=lambda z2, var_x2: z2 / math.sqrt(var_x2),
-)
-lab.mistake(
-    "fitted_x1_on_x2",
-    a=lambda cov, var_x2: cov / var_x2,
-    b=lambda cov, var_x2, mean_x1, mean_x2: b(cov / var_x2, mean_x2, mean_x1),
-    line=lambda x1, x2: fit_polynomial(x2, x1, 1),
-    solved=lambda x1, x2: solved(x2, x1),
-    parabola=lambda x1, x2, a0, a1, a2: parabola(x2, x1, a0, a1, a2),
-    solved_std=lambda std_x1, std_x2: solved(std_x2, std_x1),
-    parabola_std=lambda std_x1, std_x2: fit_polynomial(std_x2, std_x1, 2),
-)
-lab.mistake(
-    "swapped_a_and_b",
-    a=lambda b: b,
-    b=lambda a: a,
-    a_std=lambda b_std: b_std,
-    b_std=lambda a_std: a_std,
-)
-lab.mistake(
-    "reversed_coefficients",
-    solved=lambda solved: solved[::-1],
-    solved_std=lambda solved_std: solved_std[::-1],
-)
-
-
-def instead_of_the_sum(name: str, wrong: Callable[[Fit], float]) -> None:
-    lab.mistake(
-        name,
-        sse=lambda line: wrong(line),
-        sse_std=lambda line_std: wrong(line_std),
-        sse2=lambda parabola: wrong(parabola),
-        sse2_std=lambda parabola_std: wrong(parabola_std),
-    )
-
-
-instead_of_the_sum("mean_of_squares", lambda fit: fit.sse / len(fit.y))
-instead_of_the_sum("root_of_squares", lambda fit: math.sqrt(fit.sse))
-instead_of_the_sum("root_mean_square", lambda fit: rms(fit.residuals))
-
-lab.mistake(
-    "theil_over_x2_alone",
-    theil=lambda line: rms(line.residuals) / rms(line.y),
-    theil_std=lambda line_std: rms(line_std.residuals) / rms(line_std.y),
-    theil2=lambda parabola: rms(parabola.residuals) / rms(parabola.y),
-    theil2_std=lambda parabola_std: rms(parabola_std.residuals) / rms(parabola_std.y),
-)
-
-
-# What makes a draw fair
-
-
-@lab.require
-def asked_rows_are_telling(z1: float, z2: float, dist: float) -> bool:
-    """From 0.2 on, dividing by N - 1 moves a z by more than its tolerance."""
-    return min(abs(z1), abs(z2)) >= 0.2 and dist >= 1
-
-
-@lab.require
-def raw_coefficients_are_clear_of_zero(
-    x1: Array, sd_x2: float, a: float, b: float, solved: list[float]
-) -> bool:
-    by_power = [(1, a), (0, b), *enumerate(solved)]
-    return all(abs(value) >= 50 * FLOORS[power](x1, sd_x2) for power, value in by_power)
-
-
-@lab.require
-def standardized_coefficients_are_clear_of_zero(a_std: float, solved_std: list[float]) -> bool:
-    return min(map(abs, (a_std, *solved_std))) >= 50 * FLOOR
-
-
-@lab.require
-def well_conditioned(x1: Array, x2: Array) -> bool:
-    least, _, greatest = np.linalg.eigvalsh(normal_equations(x1, x2, 2)[0])
-    return bool(greatest <= 1000 * least)
-
-
+mistakes.declare(lab)
+recipe.declare(lab)
 lab.show(display)

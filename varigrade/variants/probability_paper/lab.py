@@ -1,13 +1,12 @@
 """Normal probability paper: which transformation makes a sample normal, and its parameters."""
 
-from __future__ import annotations  # spares a check the import of numpy.random
-
 import math
 from collections.abc import Callable
 
 import numpy as np
 
-from varigrade.model import Array, Choice, Count, Draw, Lab, Number, Unsolvable, say
+from varigrade.model import Array, Choice, Count, Lab, Number, Unsolvable, say
+from varigrade.reference import vectors
 from varigrade.reference.probability_paper import (
     TRANSFORMS,
     Reading,
@@ -16,36 +15,13 @@ from varigrade.reference.probability_paper import (
     read_paper,
     transformed,
 )
-from varigrade.variants.probability_paper import display
+from varigrade.variants.probability_paper import display, recipe
 
 lab = Lab(__file__, columns=("x",))
 lab.parameter("rank", Count(), default=lambda x: max(1, len(x) // 4))
 
-# A typical value of x. Each student's is up to twice as small or as large, or classmates' ln x
-# would agree within 1%. None is near 1, where ln x is near 0.
-VARIANTS = {1: 8, 2: 12, 3: 18, 4: 25, 5: 40, 6: 60, 7: 90, 8: 130, 9: 200, 10: 300}
-
 CORRELATION = Number(tolerance=0, floor=0.0005)
-LOCATION = Number(floor=lambda values: 0.002 * float(values.std()))
-MARGIN = 0.002  # of the straightest paper's correlation over the next
-
-
-@lab.draw
-def sample(rng: np.random.Generator, once: np.random.Generator, variant: int) -> Draw:
-    # Drawn again with each try, it would favour the transformation that wins most easily.
-    normal_under = list(TRANSFORMS)[once.integers(len(TRANSFORMS))]
-    size = int(rng.integers(20, 31))
-    typical = VARIANTS[variant] * 2 ** rng.uniform(-1, 1)
-    if normal_under == "log":
-        shape = rng.lognormal(0, rng.uniform(0.5, 0.8), size)
-    else:
-        shape = rng.normal(1, rng.uniform(0.25, 0.35), size).clip(0)
-        shape **= 2 if normal_under == "sqrt" else 1
-    # Near V = 0 a relative tolerance is too tight, and V = 1 is too easy a guess.
-    levels = np.abs(paper_levels(size))
-    ranks = np.flatnonzero((levels >= 0.55) & (np.abs(levels - 1) >= 0.05)) + 1
-    x = (typical * shape).round(2 if VARIANTS[variant] < 50 else 1)
-    return Draw({"x": x}, {"rank": rng.choice(ranks)}, {"normal_under": normal_under})
+LOCATION = Number(floor=lambda values: 0.002 * vectors.sd(values))
 
 
 # The paper
@@ -126,8 +102,7 @@ def values(ordered: Array, transform: str) -> Array:
 
 @lab.answer(LOCATION)
 def median(values: Array) -> float:
-    middle = np.sort(values)[(len(values) - 1) // 2 : len(values) // 2 + 1]
-    return float(middle.mean())
+    return vectors.median(values)
 
 
 @lab.step
@@ -185,22 +160,5 @@ lab.mistake(
 )
 lab.mistake("slope_as_sigma", sigma=lambda sigma: 1 / sigma)
 lab.mistake("median_of_the_paper", certified=False, median=lambda values: median(values[:-1]))
-
-
-# What makes a draw fair
-
-
-@lab.require
-def values_are_positive(ordered: Array) -> bool:
-    return bool(ordered[0] > 0)
-
-
-@lab.require
-def drawn_transformation_is_clearly_straightest(
-    correlations: dict[str, float], normal_under: str
-) -> bool:
-    (name, best), (_, second), _ = correlations.items()
-    return name == normal_under and best - second >= MARGIN
-
-
+recipe.declare(lab)
 lab.show(display)

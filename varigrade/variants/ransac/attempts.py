@@ -7,7 +7,7 @@ import numpy as np
 
 from varigrade.model import Array
 from varigrade.reference.shapes import Circle, Diamond, Shape, algebraic_circle
-from varigrade.reference.vectors import rms
+from varigrade.reference.vectors import mean, rms, squares
 
 RowsTest = Callable[[Array], bool]
 
@@ -59,9 +59,9 @@ def _fitted(form: Shape, x1: Array, x2: Array, kept: Array, near: Array | None) 
 
 def _principal_axis(x: Array, y: Array) -> Array:
     """The line with the least squares of perpendicular distances, which scikit-image fits."""
-    dx, dy = x - x.mean(), y - y.mean()
-    slope = np.tan(np.arctan2(2 * dx @ dy, dx @ dx - dy @ dy) / 2)
-    return np.array([y.mean() - slope * x.mean(), slope])
+    dx, dy = x - mean(x), y - mean(y)
+    slope = np.tan(np.arctan2(2 * dx.dot(dy), squares(dx) - squares(dy)) / 2)
+    return np.array([mean(y) - slope * mean(x), slope])
 
 
 def _boxes(x: Array, y: Array) -> Array:

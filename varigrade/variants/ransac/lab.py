@@ -23,7 +23,7 @@ from varigrade.model import (
 )
 from varigrade.reference.ransac import RobustFit, noise, ransac, search, trials_needed, within
 from varigrade.reference.shapes import SHAPES, Closed, Shape
-from varigrade.reference.vectors import rms
+from varigrade.reference.vectors import mean, rms
 from varigrade.variants.ransac import display, mistakes, recipe
 from varigrade.variants.ransac.attempts import Attempt, RowsTest, all_but, numbered
 
@@ -89,7 +89,7 @@ def kept(attempt: Attempt) -> Array:
 
 def ask_coefficient(key: str) -> None:
     def value(form: Shape, fits: Array) -> float:
-        return float(dict(zip(form.keys, fits[0], strict=True)).get(key, math.nan))
+        return float(fits[0, form.keys.index(key)]) if key in form.keys else math.nan
 
     value.__name__ = key
     lab.answer(Number(), when=lambda form: key in form.keys)(value)
@@ -117,22 +117,33 @@ def model(
     return np.array(values)
 
 
+@lab.step
+def inlier_points(x1: Array, x2: Array, truth: RobustFit) -> tuple[Array, Array]:
+    return x1[truth.inliers], x2[truth.inliers]
+
+
+@lab.step
+def displacement(
+    form: Shape, inlier_points: tuple[Array, Array], truth: RobustFit, fits: Array
+) -> Array:
+    """How far a mistake moves the model at each true inlier. For the key it is zero."""
+    moved: Array = form.residuals(fits, *inlier_points) - form.residuals(
+        truth.model, *inlier_points
+    )
+    return moved
+
+
 @lab.rule(*KEYS)
 def passes_every_inlier(
     given: Working,
     form: Shape,
-    x1: Array,
-    x2: Array,
+    inlier_points: tuple[Array, Array],
+    displacement: Array,
     threshold: float,
-    truth: RobustFit,
-    fits: Array,
 ) -> float:
-    """For the key `expected` is zero; for a mistake, it is how that would displace the model."""
-    x, y = x1[truth.inliers], x2[truth.inliers]
-    expected = form.residuals(fits, x, y) - form.residuals(truth.model, x, y)
-    misses = np.abs(form.residuals(given["model"], x, y) - expected).max(axis=1)
+    misses = np.abs(form.residuals(given["model"], *inlier_points) - displacement).max(axis=1)
     # With a huge centre and an equal r, the points vanish in rounding, and every residual is 0.
-    blur = np.spacing(np.abs(given["model"]).max())
+    blur = math.ulp(max(map(abs, given["model"].tolist())))
     return distance(misses.min() + blur, 0.0, 0.0, BAND * threshold)
 
 
@@ -186,7 +197,7 @@ def fits_the_rows_kept(
 
 @lab.answer(Count())
 def trials(form: Shape, kept: Array) -> int:
-    return trials_needed(kept.mean(), form.size)
+    return trials_needed(mean(kept), form.size)
 
 
 @lab.rule("trials")

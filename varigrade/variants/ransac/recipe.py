@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from varigrade.model import Array, Draw, Lab, Unsolvable, say
+from varigrade.reference.polynomials import polynomial
 from varigrade.reference.ransac import RobustFit
 from varigrade.reference.shapes import SHAPES, Closed, Shape
 from varigrade.variants.ransac.attempts import Attempt, boxed
@@ -56,10 +57,11 @@ def _along(rng: np.random.Generator, shape: str, t: float, strays: int) -> tuple
         model.append(direction * rng.uniform(0.4, 1.5))
     else:
         model += [rng.uniform(-0.8, 0.8), direction * rng.uniform(0.2, 0.5)]
-    curve = np.polynomial.Polynomial(model)
+    curve = np.array(model)
+    slopes = polynomial(curve[1:] * np.arange(1, len(curve)), x)
     # The residual at which a point is one unit from the tangent
-    stretch = np.where(np.arange(ROWS) < strays, np.hypot(1, curve.deriv()(x)), 1)
-    return x, curve(x) + side * t * distances * stretch
+    stretch = np.where(np.arange(ROWS) < strays, np.hypot(1, slopes), 1)
+    return x, polynomial(curve, x) + side * t * distances * stretch
 
 
 def _around(rng: np.random.Generator, shape: str, t: float, strays: int) -> tuple[Array, Array]:

@@ -7,8 +7,10 @@ import numpy as np
 from varigrade.language import Message
 from varigrade.model import Area, Array, Figure, Layer, Line, Points, Unsolvable, rounded, say
 from varigrade.model.figure import Color
+from varigrade.reference.polynomials import polynomial
 from varigrade.reference.regression import Regression, regress
-from varigrade.variants.regression_report.recipe import CLEAR_LEAD, DATASETS
+from varigrade.variants.regression_report.recipe import CLEAR_LEAD
+from varigrade.variants.regression_report.sources import DATASETS
 
 LEAST_P = 0.0001  # a smaller one is shown as a bound
 
@@ -113,14 +115,14 @@ def feedback_figure(
     exp_b: float | None = None,
 ) -> Figure | None:
     given = {
-        "linear": [slope, intercept],
-        "exponential": [exp_b, exp_a],
-        "polynomial": [a2, a1, a0],
+        "linear": [intercept, slope],
+        "exponential": [exp_a, exp_b],
+        "polynomial": [a0, a1, a2],
     }
     grid, curves = _grid(x), []
     for name, coefficients in given.items():
         if None not in coefficients:
-            values = np.polyval(np.array(coefficients), grid)
+            values = polynomial(np.array(coefficients), grid)
             values = np.exp(values) if name == "exponential" else values
             curves.append(Line(grid, values, name, color=_COLORS[name], framed=False))
     return Figure([Points(x, y), *curves], *axes) if curves else None

@@ -9,14 +9,13 @@ from varigrade.model import Array, Choice, Count, Lab, Number, Unsolvable, say
 from varigrade.reference.polynomials import LeastSquares, fit_polynomial
 from varigrade.reference.regression import degrees_of_freedom, logarithm, total_squares, two_sided_p
 from varigrade.reference.serial_correlation import durbin_watson, lag_one
-from varigrade.reference.vectors import rms
-from varigrade.variants.regression_report import display, recipe
+from varigrade.reference.vectors import mean, rms, sd, squares
+from varigrade.variants.regression_report import display, mistakes, recipe, sources
 
 lab = Lab(__file__, columns=("x", "y"))
-lab.sample_from(recipe.DATASETS, recipe.synthetic)
+lab.sample_from(sources.DATASETS, sources.synthetic)
 lab.parameter("x_new", Number())
 lab.parameter("degree", Count(), default=2)  # of the polynomial in the worked solution
-lab.draw(recipe.sample)
 
 FLOOR = 0.002  # of a value's natural scale: keeps the tolerance fair when the key is near zero
 CORRELATION, R_SQUARED = Number(floor=FLOOR), Number(floor=FLOOR, percent=True)
@@ -24,25 +23,17 @@ CORRELATION, R_SQUARED = Number(floor=FLOOR), Number(floor=FLOOR, percent=True)
 Freedom = Callable[[int], int]  # degrees of freedom left by so many coefficients
 
 
-def spread(values: Array) -> float:
-    return rms(values - values.mean())
-
-
 def coefficient(power: int) -> Number:
     return Number(floor=lambda x, sd_y: FLOOR * sd_y / rms(x**power))
 
 
 def log_coefficient(power: int) -> Number:
-    return Number(floor=lambda x, log_y: FLOOR * spread(log_y) / rms(x**power))
-
-
-def squares(values: Array) -> float:
-    return float(values @ values)
+    return Number(floor=lambda x, log_y: FLOOR * sd(log_y) / rms(x**power))
 
 
 def intercept_under(fit: LeastSquares, slope: float) -> float:
     """Of the line with this slope through the means."""
-    return float(fit.coefficients[0] - (slope - fit.coefficients[1]) * fit.x.mean())
+    return float(fit.coefficients[0] - (slope - fit.coefficients[1]) * mean(fit.x))
 
 
 def inexact(error: float) -> float:
@@ -63,12 +54,12 @@ def df(n: int) -> Freedom:
 
 @lab.step
 def sd_y(y: Array) -> float:
-    return spread(y)
+    return sd(y)
 
 
 @lab.step
 def sxx(x: Array) -> float:
-    return squares(x - x.mean())
+    return squares(x - mean(x))
 
 
 @lab.step
@@ -162,7 +153,7 @@ def r2_adj(r2: float, n: int, df: Freedom) -> float:
 
 @lab.answer(Number())
 def mae(residuals: Array) -> float:
-    return float(np.abs(residuals).mean())
+    return mean(np.abs(residuals))
 
 
 @lab.answer(Number())
@@ -224,8 +215,8 @@ def log_y(y: Array) -> Array:
 
 
 @lab.step
-def log_line(x: Array, log_y: Array) -> LeastSquares:
-    return fit_polynomial(x, log_y, 1)
+def log_line(log_y: Array, line: LeastSquares) -> LeastSquares:
+    return line.basis.fit(log_y)
 
 
 @lab.answer(log_coefficient(1))
@@ -264,53 +255,8 @@ def best(errors: dict[str, float]) -> str:
     return min(errors, key=errors.__getitem__)
 
 
-# Other ways to work it
-
-lab.route("from_the_fitted_values", ss_model=lambda y, residuals: squares(y - residuals - y.mean()))
+lab.route("from_the_fitted_values", ss_model=lambda y, residuals: squares(y - residuals - mean(y)))
 lab.route("from_the_sums_of_squares", r2=lambda ss_model, ss_total: ss_model / ss_total)
-
-lab.mistake("swapped_x_and_y", x=lambda y: y, y=lambda x: x)
-lab.mistake(
-    "swapped_intercept_and_slope",
-    slope=lambda intercept: intercept,
-    intercept=lambda slope: slope,
-    se_slope=lambda se_intercept: se_intercept,
-    se_intercept=lambda se_slope: se_slope,
-    residuals=lambda residuals: residuals,
-)
-lab.mistake("divided_by_n", df=lambda n: lambda _: n)
-lab.mistake("divided_by_n_minus_1", df=lambda n: lambda _: n - 1)
-lab.mistake("one_sided_p", certified=False, p_slope=lambda p_slope: p_slope / 2)
-lab.mistake(
-    "reversed_coefficients",
-    a0=lambda a2: a2,
-    a2=lambda a0: a0,
-    sse_poly=lambda sse_poly: sse_poly,
-)
-lab.mistake("base_10_logarithm", log_y=lambda y: np.log10(y), sse_exp=lambda sse_exp: sse_exp)
-lab.mistake(
-    "exponentiated_coefficients",
-    exp_a=lambda exp_a: math.exp(exp_a),
-    exp_b=lambda exp_b: math.exp(exp_b),
-    log_residuals=lambda log_residuals: log_residuals,
-)
-lab.mistake(
-    "whole_dataset", x=lambda source: source.columns["x"], y=lambda source: source.columns["y"]
-)
-
-
-# What makes a draw fair
-
-
-@lab.require
-def significance_is_clear(p_slope: float) -> bool:
-    return not 0.04 < p_slope < 0.06
-
-
-@lab.require
-def one_model_is_clearly_best(errors: dict[str, float]) -> bool:
-    least, second, _ = sorted(errors.values())
-    return second > recipe.CLEAR_LEAD * least
-
-
+mistakes.declare(lab)
+recipe.declare(lab)
 lab.show(display)
