@@ -1,5 +1,6 @@
 """The instructor's pages do what the commands do."""
 
+import base64
 import re
 import threading
 
@@ -12,7 +13,7 @@ from tests.web.support import FUTURE, LAB, PAST, ROSTER, words
 from varigrade.course.editing import edited
 from varigrade.course.lms.exports import TARGETS
 from varigrade.course.settings import SettingsFile
-from varigrade.language import say
+from varigrade.language import Problem, say
 
 PAGE = f"/labs/{LAB}"
 PEOPLE = (7, "Ann Lee", "ann@example.edu"), (8, "Bob Ray", "bob@example.edu")
@@ -197,3 +198,27 @@ def test_long_work_shows_its_progress_and_then_its_page(web):
     go_on.set()
     assert "Grading… 2 of 5" in words(waiting)
     assert web.instructor.get(address).text == "All done"
+
+
+@pytest.mark.parametrize("line", ["points: 100%", "conclusions: 10%", "checks: 100%"])
+def test_a_percentage_is_refused_where_it_would_be_read_as_a_fraction_of_one(tmp_path, line):
+    with pytest.raises(Problem, match=rf"line 3: {LAB}.{line.split()[0]} write a"):
+        SettingsFile(tmp_path / "course.yaml", f"labs:\n  {LAB}:\n    {line}\n")
+
+
+def test_the_pages_follow_a_new_logo_and_a_text_that_is_put_aside(web):
+    (text := web.root / "texts" / LAB / "handout.en.md").parent.mkdir(parents=True)
+    text.write_text("Our own words.", encoding="utf-8")
+    web.configure("logo: logo.svg")
+    for width in 1, 2:
+        logo = b'<svg xmlns="http://www.w3.org/2000/svg" width="%d"/>' % width
+        (web.root / "logo.svg").write_bytes(logo)
+        assert base64.b64encode(logo) in web.ann.get().content
+    assert "Our own words." in web.ann.get(f"/{LAB}/handout").text
+    text.rename(text.with_suffix(".old"))
+    assert "Our own words." not in web.ann.get(f"/{LAB}/handout").text
+
+
+def test_files_sent_to_a_lab_that_cannot_be_opened_are_not_left_in_the_course(web):
+    web.instructor.post("/labs/no-such-lab", "grade", 404, [("files", web.sheet())])
+    assert not list(web.root.glob(".upload*"))

@@ -10,7 +10,7 @@ import msgspec
 import yaml
 
 from varigrade.course.labs import lab_names, unknown
-from varigrade.course.look import embedded_logo
+from varigrade.course.logo import embedded_logo
 from varigrade.course.term import Late, Moment
 from varigrade.course.yaml_files import compose
 from varigrade.language import Language, Message, Problem, at_line, languages, say
@@ -21,6 +21,8 @@ from varigrade.model.packet import ALL
 from varigrade.reports.pages import Look
 
 Place = tuple[str, ...]
+
+_DEEPEST = 6  # or a mapping that holds itself, through an alias, would be read for ever
 
 
 class LabSettings(Marking, frozen=True):
@@ -124,17 +126,14 @@ class SettingsFile:
         if isinstance(node, yaml.SequenceNode):
             return [item.value for item in node.value]
         if isinstance(node, yaml.ScalarNode):
-            number = len(place) > 2 and re.fullmatch(r"(\d+)(?:[.,](\d+))? ?(%?)", node.value)
-            if number and (number[3] or "," in node.value):
-                return float(f"{number[1]}.{number[2] or 0}e{-2 if number[3] else 0}")
-            return node.value
+            return _scalar(node.value, place)
         assert isinstance(node, yaml.MappingNode)
         values = {}
         for key, value in node.value:
             name, inner = str(key.value), (*place, str(key.value))
             twice = inner in self._lines
             self._lines[inner] = key.start_mark.line + 1
-            if twice or len(inner) > 6:
+            if twice or len(inner) > _DEEPEST:
                 raise self.error(inner, say("{name} is set twice. Keep one.", name=name))
             if (plain := self._plain(value, inner)) != "":
                 values[name] = plain
@@ -189,19 +188,31 @@ class SettingsFile:
             raise self.error(("labs", name), unknown(what, name, known))
 
 
+_SHARES = ("tolerances", "mistake_credit", "penalty")
 _FORM = say("write this as the example at the end of a new course.yaml shows.")
 _DATE = say("write a date as 2027-03-01, or with a time as 2027-03-01 18:00.")
 _SHARE = say("write a share as 5% or 0.05.")
 _AMOUNT = say("write a number that is not negative.")
 _RULES = {
     **dict.fromkeys(("due", "extensions"), _DATE),
-    **dict.fromkeys(("tolerances", "mistake_credit", "penalty"), _SHARE),
+    **dict.fromkeys(_SHARES, _SHARE),
     **dict.fromkeys(("conclusions", "weights"), _AMOUNT),
     **dict.fromkeys(("days", "checks"), say("write a whole number that is not negative.")),
     "points": say("write a number above 0."),
     "counts": say("write last or best."),
     "report": say("write yes or no."),
 }
+
+
+def _scalar(text: str, place: Place) -> str | float:
+    """A lab's numbers may have a decimal comma, and its shares and weights a percent sign."""
+    found = re.fullmatch(r"(\d+)(?:[.,](\d+))? ?(%?)", text)
+    if not found or len(place) < 3:
+        return text
+    whole, decimals, percent = found.groups("0")
+    if percent and {*_SHARES, "weights"}.intersection(place[2:]):
+        return float(f"{whole}.{decimals}e-2")
+    return float(f"{whole}.{decimals}") if "," in text and not percent else text
 
 
 def _settings(plain: Any) -> Settings:

@@ -2,28 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from starlette.responses import Response
 
 from varigrade.course import overrides
-from varigrade.course.assignment import Assignment
 from varigrade.course.desk import checks_used, submitters
-from varigrade.course.folder import Progress
 from varigrade.course.grading import grade_lab, survey
 from varigrade.course.intake import taking_in
 from varigrade.course.issuing import generate
 from varigrade.course.lms.exports import TARGETS, export
 from varigrade.course.lms.job import as_zip
+from varigrade.course.overview import issued_labs
 from varigrade.course.settings import LabSettings
-from varigrade.course.standing import Graded
 from varigrade.course.submissions import Basis
 from varigrade.language import Message, say
 from varigrade.model import Notice, Status
 from varigrade.reports.class_page import class_page
-from varigrade.web.uploads import Uploads
 from varigrade.web.visit import NotFound, Page, Visit, download, handed_in
-from varigrade.web.working import change_settings, issued, start, typed_moment
+from varigrade.web.working import Task, change_settings, start, typed_moment
 
 RESULTS = {  # what grading leaves, from the course's folder of results
     "{lab}/grades.xlsx": say("this lab's grades, answer by answer"),
@@ -79,8 +77,7 @@ def set_lab(visit: Visit) -> Response:
 
 
 def _report(
-    visit: Visit,
-    assignment: Assignment,
+    task: Task,
     said: Sequence[Message],
     problems: Sequence[Notice],
     notices: Sequence[Notice] = (),
@@ -88,7 +85,7 @@ def _report(
 ) -> str:
     problems = list(map(_for_the_web, problems))
     lists = {"said": said, "problems": problems, "notices": notices, "files": files}
-    return visit.render("instructor/report.html", assignment=assignment, **lists)
+    return task.visit.render("instructor/report.html", assignment=task.assignment, **lists)
 
 
 def _for_the_web(notice: Notice) -> Notice:
@@ -103,32 +100,28 @@ def _for_the_web(notice: Notice) -> Notice:
     return replace(notice, reason=advice)
 
 
-def _issue(visit: Visit, assignment: Assignment, progress: Progress) -> str:
-    done = generate(assignment, progress)
+def _issue(task: Task) -> str:
+    done = generate(task.assignment, task.progress)
     said = say(
         "Issued to {n} student, who now finds it at their link.",
         "Issued to {n} students, who now find it at their links.",
         n=done.new,
     )
-    return _report(visit, assignment, [said], done.problems, done.notices)
+    return _report(task, [said], done.problems, done.notices)
 
 
-def _graded(visit: Visit, assignment: Assignment, graded: Graded) -> str:
+def _grade(task: Task, reveal: bool) -> str:
+    assignment = task.assignment
+    graded = grade_lab(assignment, task.uploads["files"], task.worksheet, reveal, task.progress)
     count = sum(one.result.status is Status.GRADED for one in graded.standings)
-    said = say("Graded: {n} of {all}.", n=count, all=len(visit.course.roster))
+    said = say("Graded: {n} of {all}.", n=count, all=len(assignment.course.roster))
     files = [(path.format(lab=assignment.lab.name), what) for path, what in RESULTS.items()]
-    files = [(path, what) for path, what in files if (_results(visit) / path).exists()]
-    return _report(visit, assignment, [said], graded.problems, graded.notices, files)
+    files = [(path, what) for path, what in files if (_results(task.visit) / path).exists()]
+    return _report(task, [said], graded.problems, graded.notices, files)
 
 
 def grade(visit: Visit, reveal: bool = False) -> Response:
-    uploads = Uploads(visit, "files", "worksheet")
-
-    def work(visit: Visit, assignment: Assignment, progress: Progress) -> str:
-        paths, worksheet = uploads.all("files"), uploads.one("worksheet")
-        return _graded(visit, assignment, grade_lab(assignment, paths, worksheet, reveal, progress))
-
-    return start(visit, work, uploads)
+    return start(visit, partial(_grade, reveal=reveal), "files", "worksheet")
 
 
 def reveal(visit: Visit) -> Response:
@@ -155,8 +148,9 @@ def assign(visit: Visit) -> Response:
     return visit.go("labs", assignment.lab.name, saved=1)
 
 
-def _class(visit: Visit, assignment: Assignment, progress: Progress) -> str:
-    graded, name = survey(assignment, progress=progress), assignment.lab.name
+def _class(task: Task) -> str:
+    visit, assignment = task.visit, task.assignment
+    graded, name = survey(assignment, progress=task.progress), assignment.lab.name
     counted = {one.student.id: one.counted for one in graded.standings}
 
     def files(id: str) -> list[tuple[str, str]]:
@@ -176,21 +170,23 @@ def _class(visit: Visit, assignment: Assignment, progress: Progress) -> str:
 
 
 def exports(visit: Visit) -> Response:
-    return visit.page("instructor/export.html", assignment=issued(visit), targets=TARGETS)
+    if visit.part("lab") not in issued_labs(visit.course):
+        raise NotFound
+    return visit.page("instructor/export.html", assignment=visit.assignment(), targets=TARGETS)
+
+
+def _export(task: Task) -> str:
+    visit, assignment = task.visit, task.assignment
+    column = visit.field("column").strip() or None
+    done = export(assignment, visit.field("to"), task.worksheet, column, task.progress)
+    # A folder of many files is one download.
+    tops = (file.relative_to(assignment.results_folder).parts[0] for file in done.files)
+    files = [(f"{assignment.lab.name}/{top}", "") for top in dict.fromkeys(tops)]
+    return _report(task, list(map(_by_name, done.steps)), done.problems, files=files)
 
 
 def run_export(visit: Visit) -> Response:
-    uploads = Uploads(visit, "worksheet")
-
-    def work(visit: Visit, assignment: Assignment, progress: Progress) -> str:
-        column = visit.field("column").strip() or None
-        done = export(assignment, visit.field("to"), uploads.one("worksheet"), column, progress)
-        # A folder of many files is one download.
-        tops = (file.relative_to(assignment.results_folder).parts[0] for file in done.files)
-        files = [(f"{assignment.lab.name}/{top}", "") for top in dict.fromkeys(tops)]
-        return _report(visit, assignment, list(map(_by_name, done.steps)), done.problems, (), files)
-
-    return start(visit, work, uploads)
+    return start(visit, _export, "worksheet")
 
 
 def _by_name(message: Message) -> Message:

@@ -11,6 +11,7 @@ from varigrade.course import links
 from varigrade.course.assignment import Assignment
 from varigrade.course.editing import verify
 from varigrade.course.folder import ROSTER, SETTINGS, STORE, Course
+from varigrade.course.logo import logo_path
 from varigrade.course.store import Store, write_ahead
 from varigrade.language import Language, Message, Problem
 from varigrade.reports.pages import OWN_TEMPLATES, TEXTS, Pages
@@ -53,7 +54,7 @@ class Site:
         self.editing = threading.Lock()  # held from reading a file of the course to replacing it
         self._reading = threading.Lock()
         self._first_token = links.new_token()
-        self._files: list[bytes | None] | None = None
+        self._files: dict[Path, bytes | None] = {}  # as they were when last read
         self._snapshot = Snapshot()
         self._held = ExitStack()
         if fault := self.snapshot().fault:
@@ -62,14 +63,20 @@ class Site:
     def snapshot(self) -> Snapshot:
         """Up to date with the files. A slip in them must not stop students from handing in."""
         with self._reading:
-            own = (
-                file for name in (TEXTS, OWN_TEMPLATES) for file in (self.root / name).rglob("*")
+            files = {file: _contents(file) for file in self._watched()}
+            begun = self._snapshot.course or any(
+                (self.root / name).exists() for name in (SETTINGS, STORE)
             )
-            files = list(map(_contents, (self.root / SETTINGS, self.root / ROSTER, *own)))
-            begun = self._snapshot.course or files[0] is not None or (self.root / STORE).exists()
             if begun and (files != self._files or self._snapshot.fault):
                 self._snapshot, self._files = self._read(), files
             return self._snapshot
+
+    def _watched(self) -> Iterator[Path]:
+        yield from (self.root / SETTINGS, self.root / ROSTER)
+        for folder in TEXTS, OWN_TEMPLATES:
+            yield from (self.root / folder).rglob("*")
+        if (course := self._snapshot.course) and course.settings.logo:
+            yield logo_path(self.root, course.settings.logo)
 
     def _read(self) -> Snapshot:
         try:

@@ -2,7 +2,7 @@
 
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
@@ -13,7 +13,7 @@ _PREFIX = ".upload-"  # `grade` skips names that start with a dot
 
 
 class Uploads:
-    def __init__(self, visit: Visit, *fields: str) -> None:
+    def __init__(self, visit: Visit, fields: Sequence[str]) -> None:
         self._names: dict[str, list[str]] = {field: [] for field in fields}
         self._folder, digest = Path(mkdtemp(prefix=_PREFIX, dir=visit.site.root)), hashlib.sha256()
         for field, names in self._names.items():
@@ -27,20 +27,17 @@ class Uploads:
         self._lasting = self._folder.with_name(_PREFIX + digest.hexdigest()[:16])
 
     @contextmanager
-    def in_use(self) -> Iterator[None]:
-        """Intake knows files by their paths, so the same files get the same paths each time."""
+    def in_use(self) -> Iterator[dict[str, list[Path]]]:
+        """Their paths, by field. Intake knows files by these, so the same files get the same."""
         shutil.rmtree(self._lasting, ignore_errors=True)  # left by a server that was killed
         self._folder = self._folder.rename(self._lasting)
         try:
-            yield
+            yield {
+                field: [self._place(field) / name for name in names]
+                for field, names in self._names.items()
+            }
         finally:
             shutil.rmtree(self._folder, ignore_errors=True)
-
-    def all(self, field: str) -> list[Path]:
-        return [self._place(field) / name for name in self._names[field]]
-
-    def one(self, field: str) -> Path | None:
-        return next(iter(self.all(field)), None)
 
     def _place(self, field: str) -> Path:
         return self._folder / f"uploaded {field}"

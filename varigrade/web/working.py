@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import wait
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from starlette.responses import HTMLResponse, Response
 
@@ -14,25 +15,41 @@ from varigrade.course.overview import issued_labs
 from varigrade.course.settings import Place
 from varigrade.language import Problem, say
 from varigrade.web.uploads import Uploads
-from varigrade.web.visit import NotFound, Visit
+from varigrade.web.visit import Visit
 
 PATIENCE = 1.5  # seconds that a page waits for its work before it shows the progress
 
-Work = Callable[[Visit, Assignment, Progress], str]
+
+@dataclass(frozen=True)
+class Task:
+    """What a piece of long work on a lab is given."""
+
+    visit: Visit
+    assignment: Assignment
+    progress: Progress
+    uploads: Mapping[str, list[Path]]  # by field
+
+    @property
+    def worksheet(self) -> Path | None:
+        return next(iter(self.uploads["worksheet"]), None)
 
 
-def start(visit: Visit, work: Work, uploads: Uploads | None = None) -> Response:
-    """Do the work on the lab in the path. Its page is shown at the job's own address."""
+def start(visit: Visit, work: Callable[[Task], str], *fields: str) -> Response:
+    """Do the work on the lab in the path, with the files chosen in these fields.
+
+    The page that it returns is shown at the job's own address.
+    """
     assignment = visit.assignment()
+    kept = Uploads(visit, fields).in_use() if fields else nullcontext({})
 
     def run(progress: Progress) -> str:
         snapshot = visit.site.snapshot()
-        with uploads.in_use() if uploads else nullcontext(), snapshot.opened() as course:
+        with kept as uploads, snapshot.opened() as course:
             later = replace(visit, snapshot=snapshot, opened=course, depth=2)
             try:
                 if snapshot.fault:
                     raise Problem(snapshot.fault)
-                return work(later, later.assignment(), progress)
+                return work(Task(later, later.assignment(), progress, uploads))
             except Problem as problem:
                 later.error = problem.message
                 return later.render("stopped.html", assignment=assignment)
@@ -46,13 +63,6 @@ def job_page(visit: Visit) -> Response:
     if wait([job.page], PATIENCE).done:
         return HTMLResponse(job.page.result())
     return visit.page("instructor/job.html", job=job)
-
-
-def issued(visit: Visit) -> Assignment:
-    """The lab in the path, once it has packets."""
-    if visit.part("lab") not in issued_labs(visit.course):
-        raise NotFound
-    return visit.assignment()
 
 
 def typed_moment(visit: Visit, name: str) -> str:
@@ -70,21 +80,22 @@ def save_settings(visit: Visit, text: str) -> None:
     """A mistyped year would show a class its solutions, so closing a lab is confirmed first."""
     trial = editing.with_settings(visit.course, text)
     for lab in issued_labs(trial):
-        if lab in trial.settings.labs and (
-            newly := _closed(visit, trial, lab) - _closed(visit, visit.course, lab)
-        ):
+        if lab in trial.settings.labs and (count := _newly_closed(visit, trial, lab)):
             question = say(
                 "That date has passed, so {lab} closes at once for {n} student. Whoever has "
                 "handed in can then see the worked solution.",
                 "That date has passed, so {lab} closes at once for {n} students. Whoever has "
                 "handed in can then see the worked solution.",
                 lab=lab,
-                n=len(newly),
+                n=count,
             )
             visit.confirm(question)
     editing.save_settings(visit.course, text)
 
 
-def _closed(visit: Visit, course: Course, lab: str) -> set[str]:
-    assignment = Assignment(course, lab)
-    return {id for id, one in course.roster.items() if assignment.closed(one, visit.time)}
+def _newly_closed(visit: Visit, trial: Course, lab: str) -> int:
+    before, after = visit.assignment(lab), Assignment(trial, lab)
+    students = trial.roster.values()
+    return sum(
+        after.closed(one, visit.time) and not before.closed(one, visit.time) for one in students
+    )
