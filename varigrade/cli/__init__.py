@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that a check starts quickly."""
 
+import atexit
 import gc
 import io
 import os
@@ -10,6 +11,7 @@ def main() -> None:
     # Our matrices are tiny: a pool of threads would only burn CPU time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(30_000, 2, 3)  # by default, results that pile up are scanned again and again
+    atexit.register(gc.freeze)  # or Python ends with a search for garbage among all that was loaded
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

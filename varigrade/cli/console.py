@@ -1,5 +1,6 @@
 """What all commands share: the course, and the way to speak."""
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -29,7 +30,7 @@ class Console:
     def course(self) -> "Course":
         from varigrade.course.folder import Course
 
-        course = Course(self.folder)
+        course = Course(self.folder, os.cpu_count() or 1)
         self.language = course.language
         return course
 

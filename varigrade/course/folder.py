@@ -32,7 +32,8 @@ def silently(items: Iterable[T], what: Message, /) -> Iterable[T]:
 
 
 class Course:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, cores: int = 1) -> None:
+        """Work on a large class may use so many `cores`."""
         if not any((root / name).exists() for name in (SETTINGS, STORE)):
             raise Problem(
                 say(
@@ -49,7 +50,7 @@ class Course:
                     file=root / name,
                 )
                 raise Problem(what)
-        self.root = root
+        self.root, self.cores = root, cores
         self.settings_file = SettingsFile(root / SETTINGS)
         self.settings = self.settings_file.settings
         self.language = Language(self.settings.language)

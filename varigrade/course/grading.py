@@ -4,20 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from varigrade.course.assignment import Assignment
+from varigrade.course.cores import PART, Cores, batched
 from varigrade.course.folder import Progress, silently
 from varigrade.course.intake.taking_in import take_in
-from varigrade.course.results import write_feedback, write_results
+from varigrade.course.results import Feedback, feedback_at, write_feedback, write_results
 from varigrade.course.standing import Graded, Standing, standing_of
 from varigrade.course.store import BATCH
+from varigrade.course.submissions import ReadSheets
 from varigrade.course.term import now
 from varigrade.grader.copies import find_copies
 from varigrade.grader.sources import name_source_mistakes
-from varigrade.language import say
-from varigrade.model import Notice, Working
+from varigrade.language import Problem, say
+from varigrade.model import Notice, Student
 
 
 def grade_lab(
@@ -28,13 +30,13 @@ def grade_lab(
     progress: Progress = silently,
 ) -> Graded:
     with assignment.course.locked():
-        graded = _take_in(assignment, paths, worksheet, progress)
-        time = now()
-        if reveal:
-            _reveal(assignment, time)
-        standings = _standings(assignment, graded, progress)
-        while batch := _next_batch(assignment, standings):
-            write_feedback(assignment, batch, graded, time)
+        with Cores.for_class(assignment) as cores:
+            graded = _take_in(assignment, paths, worksheet, progress)
+            time = now()
+            if reveal:
+                _reveal(assignment, time)
+            for batch in batched(_grade_class(cores, graded, time, progress), BATCH):
+                write_feedback(assignment, batch, graded, time)
         graded.notices[:0] = _closing_notices(assignment, time)
         write_results(assignment, graded)
         return graded
@@ -47,18 +49,11 @@ def survey(
     progress: Progress = silently,
 ) -> Graded:
     """The class as it stands. It writes no result, and shows nobody their solution."""
-    with assignment.course.locked():
+    with assignment.course.locked(), Cores.for_class(assignment) as cores:
         graded = _take_in(assignment, paths, worksheet, progress)
-        for _ in _standings(assignment, graded, progress):
+        for _ in _grade_class(cores, graded, None, progress):
             pass
         return graded
-
-
-def _next_batch(
-    assignment: Assignment, standings: Iterator[tuple[Standing, Working]]
-) -> list[tuple[Standing, Working]]:
-    with assignment.store.reading():
-        return list(islice(standings, BATCH))
 
 
 def _take_in(
@@ -99,24 +94,59 @@ def _closing_notices(assignment: Assignment, time: datetime) -> Iterator[Notice]
         )
 
 
-def _standings(
-    assignment: Assignment, graded: Graded, progress: Progress
-) -> Iterator[tuple[Standing, Working]]:
-    """Each student's standing, which also goes into `graded`, with their key."""
-    for student in progress(list(assignment.course.roster.values()), say("Grading")):
-        if not (packet := assignment.packet_or_notice(student.id, graded.problems)):
+def _grade_class(
+    cores: Cores, graded: Graded, time: datetime | None, progress: Progress
+) -> Iterator[tuple[Standing, Feedback]]:
+    """Everyone's standing goes into `graded`. Given a time, each comes with their feedback."""
+    assignment = cores.assignment
+    students = list(assignment.course.roster.values())
+    parts = ((some, _sheets_read(assignment, some)) for some in batched(students, PART))
+    outcomes = chain.from_iterable(cores.map(partial(_grade_part, time=time), parts))
+    for _, outcome in zip(progress(students, say("Grading")), outcomes, strict=True):
+        if isinstance(outcome, Notice):
+            graded.problems.append(outcome)
             continue
-        # A fault in the lab or the settings stops here, and the last results stay as they are.
-        key = assignment.key(packet)
-        standing = standing_of(assignment, student, packet, key)
-        rows = partial(assignment.sources.at_hand, packet.variant)
-        standing.result = name_source_mistakes(key, standing.result, assignment.marking, rows)
+        standing, feedback = outcome
         graded.standings.append(standing)
         graded.problems += standing.problems
         graded.notices += standing.notices
-        yield standing, key
+        if feedback:
+            yield standing, feedback
     graded.copies = find_copies([standing.work for standing in graded.standings])
     sources = {copy.student: copy.source for copy in graded.copies}
     for standing in graded.standings:
         if source := sources.get(standing.student.id):
             standing.result = replace(standing.result, matches_data_of=source)
+
+
+def _sheets_read(assignment: Assignment, students: list[Student]) -> ReadSheets:
+    """Those of the students' sheets that taking them in has read, so that no worker does again."""
+    submissions = assignment.submissions
+    if not submissions.sheets:
+        return {}
+    with assignment.store.reading():
+        return submissions.take_sheets(one for who in students for one in submissions.of(who.id))
+
+
+def _grade_part(
+    assignment: Assignment, part: tuple[list[Student], ReadSheets], time: datetime | None
+) -> list[tuple[Standing, Feedback | None] | Notice]:
+    students, sheets = part
+    assignment.submissions.sheets |= sheets
+    with assignment.store.reading():
+        return [_grade_student(assignment, student, time) for student in students]
+
+
+def _grade_student(
+    assignment: Assignment, student: Student, time: datetime | None
+) -> tuple[Standing, Feedback | None] | Notice:
+    try:
+        packet = assignment.issued_packet(student.id)
+    except Problem as problem:
+        return Notice(problem.message, student=student.id)
+    # A fault in the lab or the settings stops here, and the last results stay as they are.
+    key = assignment.key(packet)
+    standing = standing_of(assignment, student, packet, key)
+    rows = partial(assignment.sources.at_hand, packet.variant)
+    standing.result = name_source_mistakes(key, standing.result, assignment.marking, rows)
+    return standing, feedback_at(assignment, standing, key, time) if time else None

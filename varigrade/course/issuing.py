@@ -2,18 +2,21 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 
 from varigrade.course.assignment import Assignment
+from varigrade.course.cores import PART, Cores, batched
 from varigrade.course.folder import Course, Progress, silently
 from varigrade.course.packet_file import NAME, PacketFile, fingerprint
 from varigrade.course.roster import safe_name
 from varigrade.course.store import BATCH
 from varigrade.generator.draws import digest
-from varigrade.language import Problem, say
+from varigrade.language import Message, Problem, say
 from varigrade.model import VARIANTS, LabError, Notice, Packet, Student, Working
 from varigrade.reports import answer_sheets, gradebook
 
@@ -71,25 +74,68 @@ def deal_variants(course: Course) -> dict[str, int]:
     return variants
 
 
+class _Made(NamedTuple):
+    """All that is kept of a packet, and written for it."""
+
+    student: Student
+    variant: int
+    code: str
+    record: str | None  # for the store, if it has just been drawn
+    files: dict[str, bytes]
+    key_row: list[object]
+
+
+class _Failed(NamedTuple):
+    variant: int
+    why: Message
+
+
+def _make(assignment: Assignment, part: list[tuple[Student, int]]) -> list[_Made | _Failed]:
+    """Each student's packet: the one issued before, or else a new one of this variant."""
+    made: list[_Made | _Failed] = []
+    failed = set()
+    for student, variant in part:
+        if packet := assignment.packet(student.id):
+            key, record = assignment.key(packet), None
+        elif variant in failed:
+            continue
+        else:
+            try:
+                packet, key = assignment.draw(student.id, variant, assignment.course.secret)
+            except LabError:
+                raise
+            except Problem as failure:
+                failed.add(variant)
+                made.append(_Failed(variant, failure.message))
+                continue
+            record = msgspec.json.encode(packet.plain()).decode()
+        files = packet_files(assignment, student, packet, key)
+        row = gradebook.key_row(assignment.lab, student, packet, key.answers())
+        made.append(_Made(student, packet.variant, packet.code, record, files, row))
+    return made
+
+
 class _Issuer:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment, self.course, self.lab = assignment, assignment.course, assignment.lab
         self.variants = deal_variants(self.course)
-        self.failed: dict[int, Problem] = {}  # by variant: what failed once would fail again
+        self.earlier = set(assignment.codes().values())
+        self.failed: dict[int, Message] = {}  # by variant: what failed once would fail again
         self.issued = Issued(notices=assignment.recipe_changes())
         self.edited: list[str] = []
 
     def run(self, progress: Progress) -> Issued:
-        students = iter(progress(list(self.course.roster.values()), say("Issuing packets")))
+        self._fetch_sources()
         key_rows = []
-        while batch := list(islice(students, BATCH)):
-            written = []
-            for student, packet, key in self._packets(batch):
-                written += self._write(student, packet, key)
-                key_rows.append(gradebook.key_row(self.lab, student, packet, key.answers()))
-            self.course.store.run_for_each("INSERT OR REPLACE INTO written VALUES (?, ?)", written)
+        with Cores.for_class(self.assignment) as cores:
+            for batch in batched(self._packets(cores, progress), BATCH):
+                self._store(batch)  # safely, before any file shows them
+                written = [row for made in batch for row in self._write(made)]
+                sql = "INSERT OR REPLACE INTO written VALUES (?, ?)"
+                self.course.store.run_for_each(sql, written)
+                key_rows += [made.key_row for made in batch]
         if self.failed and not key_rows:
-            first, *others = {str(one): one.message for one in self.failed.values()}.values()
+            first, *others = {str(one): one for one in self.failed.values()}.values()
             for other in others:
                 first = say("{first}\n{other}", first=first, other=other)
             raise Problem(first)
@@ -98,10 +144,8 @@ class _Issuer:
         self.issued.problems += self.course.write(
             self.assignment.results_folder / "key.xlsx", key_file
         )
-        for variant, failure in sorted(self.failed.items()):
-            reason = say(
-                "Variant {variant} was not issued. {why}", variant=variant, why=failure.message
-            )
+        for variant, why in sorted(self.failed.items()):
+            reason = say("Variant {variant} was not issued. {why}", variant=variant, why=why)
             self.issued.problems.append(Notice(reason))
         if self.edited:
             reason = say(
@@ -114,42 +158,48 @@ class _Issuer:
             self.issued.notices.append(Notice(reason))
         return self.issued
 
-    def _packets(self, students: list[Student]) -> list[tuple[Student, Packet, Working]]:
-        """The students' packets, each safely in the store before any file shows it."""
-        packets, rows = [], []
-        for student in students:
-            variant = self.variants[student.id]
-            if packet := self.assignment.packet(student.id):
-                packets.append((student, packet, self.assignment.key(packet)))
-                self.issued.earlier += 1
-                if packet.variant != variant:
-                    reason = say(
-                        "The packet was issued as variant {variant}, and stays so.",
-                        variant=packet.variant,
-                    )
-                    self.issued.notices.append(Notice(reason, student=student.id))
-            elif variant not in self.failed:
-                try:
-                    packet, key = self.assignment.draw(student.id, variant, self.course.secret)
-                except LabError:
-                    raise
-                except Problem as failure:
-                    self.failed[variant] = failure
-                    continue
-                packets.append((student, packet, key))
-                stored = msgspec.json.encode(packet.plain()).decode()
-                rows.append(
-                    (self.lab.name, student.id, packet.code, stored, self.assignment.recipe)
-                )
+    def _fetch_sources(self) -> None:
+        """Here, so that a dataset is downloaded once, and a silent server is waited for once."""
+        wanted = (variant for id, variant in self.variants.items() if id not in self.earlier)
+        for variant in dict.fromkeys(wanted) if self.lab.datasets else ():
+            try:
+                self.assignment.sources.of(variant)
+            except LabError:
+                raise
+            except Problem as failure:
+                self.failed[variant] = failure.message
+
+    def _packets(self, cores: Cores, progress: Progress) -> Iterator[_Made]:
+        def due(student: Student) -> bool:
+            return student.id in self.earlier or self.variants[student.id] not in self.failed
+
+        students = progress(list(self.course.roster.values()), say("Issuing packets"))
+        orders = ((student, self.variants[student.id]) for student in students if due(student))
+        for made in chain.from_iterable(cores.map(_make, batched(orders, PART))):
+            if isinstance(made, _Failed):
+                self.failed.setdefault(*made)
+            elif due(made.student):
+                yield made
+
+    def _store(self, batch: list[_Made]) -> None:
+        name, recipe = self.lab.name, self.assignment.recipe
+        rows = [(name, one.student.id, one.code, one.record, recipe) for one in batch if one.record]
         self.course.store.run_for_each("INSERT INTO packets VALUES (?, ?, ?, ?, ?)", rows)
         self.issued.new += len(rows)
-        return packets
+        self.issued.earlier += len(batch) - len(rows)
+        for made in batch:
+            if made.variant != self.variants[made.student.id]:
+                reason = say(
+                    "The packet was issued as variant {variant}, and stays so.",
+                    variant=made.variant,
+                )
+                self.issued.notices.append(Notice(reason, student=made.student.id))
 
-    def _write(self, student: Student, packet: Packet, key: Working) -> list[tuple[str, bytes]]:
+    def _write(self, made: _Made) -> list[tuple[str, bytes]]:
         """Write the files that are absent or still our own. Returns their names and hashes."""
-        folder = self.assignment.packets_folder / safe_name(student.id)
+        folder = self.assignment.packets_folder / safe_name(made.student.id)
         fresh, written = not folder.exists(), []
-        for name, data in packet_files(self.assignment, student, packet, key).items():
+        for name, data in made.files.items():
             path, record = folder / name, f"packets/{self.lab.name}/{folder.name}/{name}"
             found = b"" if fresh or not path.exists() else path.read_bytes()
             if found != data:

@@ -2,6 +2,7 @@
 
 import shutil
 from datetime import datetime
+from typing import NamedTuple
 from urllib.parse import quote
 
 import msgspec
@@ -16,25 +17,38 @@ from varigrade.reports import gradebook
 from varigrade.reports.class_page import class_page
 
 
-def feedback_page(assignment: Assignment, standing: Standing, key: Working) -> str:
-    """It holds the solution only once that is on record as shown."""
-    closed = assignment.shows_solution(standing.student, now())
+class Feedback(NamedTuple):
+    page: str
+    closing: bool  # the page holds the solution, and must not be shown until that is on record
+
+
+def feedback_page(
+    assignment: Assignment, standing: Standing, key: Working, closing: bool = False
+) -> str:
+    """Unless it is `closing`, it holds the solution only once that is on record as shown."""
+    closed = closing or assignment.shows_solution(standing.student, now())
     return assignment.pages.feedback(
         key, standing.packet, standing.student, standing.result, closed
     )
 
 
-def write_feedback(
-    assignment: Assignment, batch: list[tuple[Standing, Working]], graded: Graded, time: datetime
-) -> None:
+def feedback_at(
+    assignment: Assignment, standing: Standing, key: Working, time: datetime
+) -> Feedback:
     # Whoever has nothing graded yet sees no solution, so that work found later can still count.
-    done = (one.student for one, _ in batch if one.result.status is Status.GRADED)
-    assignment.record_shown([one.id for one in done if assignment.closed(one, time)], time)
+    closing = standing.result.status is Status.GRADED and assignment.closed(standing.student, time)
+    return Feedback(feedback_page(assignment, standing, key, closing), closing)
+
+
+def write_feedback(
+    assignment: Assignment, batch: list[tuple[Standing, Feedback]], graded: Graded, time: datetime
+) -> None:
+    if closing := [standing.student.id for standing, feedback in batch if feedback.closing]:
+        assignment.record_shown(closing, time)
     with assignment.store.reading():
-        for standing, key in batch:
+        for standing, feedback in batch:
             file = assignment.feedback_file(standing.student.id)
-            page = feedback_page(assignment, standing, key)
-            graded.problems += assignment.course.write(file, page)
+            graded.problems += assignment.course.write(file, feedback.page)
             graded.problems += _write_submissions(assignment, standing)
 
 

@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from varigrade.language import newer_format
@@ -26,11 +27,19 @@ class Store:
             raise newer_format(path, found, FORMAT)
         return store
 
-    def copy(self) -> "Store":
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the same file."""
+        return Store, (self.path,)
+
+    @contextmanager
+    def copy(self) -> Iterator["Store"]:
         """A temporary copy, for trying things out."""
-        copy = Store("")
-        self.db.backup(copy.db)
-        return copy
+        with TemporaryDirectory() as folder:
+            copy = Store(Path(folder, "copy.db"))
+            with closing(copy.db):
+                copy.run("PRAGMA synchronous = OFF")
+                self.db.backup(copy.db)
+                yield copy
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -69,9 +69,7 @@ class Submission:
     id: int = 0
     student: str | None = None
     basis: Basis = Basis.HELD
-    names: tuple[
-        str, ...
-    ] = ()  # of the folders (ending in /) and the file that may say whose it is
+    names: tuple[str, ...] = ()  # of its folders (ending in /) and file, which may say whose it is
     code: str | None = None  # on the sheet
     faults: Faults = ()
     time: datetime | None = None  # of handing in, by the LMS or our web pages
@@ -87,6 +85,9 @@ class Submission:
         return frozenset(file.hash or (file.path, file.size) for file in work or self.files)
 
 
+ReadSheets = dict[tuple[File, ...], dict[frozenset[str], tuple[str, Sheet] | Problem]]
+"""What was found in some files, by the keys that were looked for."""
+
 _FIELDS = [field.name for field in fields(Submission)]
 _JSON = ("files", "names", "faults")
 
@@ -94,7 +95,7 @@ _JSON = ("files", "names", "faults")
 class Submissions:
     def __init__(self, store: Store, lab_name: str) -> None:
         self.store, self.lab = store, lab_name
-        self._sheets: dict[object, dict[object, tuple[str, Sheet] | Problem]] = {}
+        self.sheets: ReadSheets = {}
         self._faults: dict[tuple[File, ...], Faults] = {}
 
     def of(self, student_id: str) -> list[Submission]:
@@ -111,7 +112,7 @@ class Submissions:
 
     def sheet(self, files: Sequence[File], keys: Collection[str]) -> tuple[str, Sheet]:
         """The filled sheet among these files, and its name. Raises `Problem`."""
-        known, key = self._sheets.setdefault(tuple(files), {}), frozenset(keys)
+        known, key = self.sheets.setdefault(tuple(files), {}), frozenset(keys)
         if key not in known:
             found, faults = self._unpacked(files)
             self._faults[tuple(files)] = faults
@@ -124,10 +125,9 @@ class Submissions:
             raise Problem(sheet.message)
         return sheet
 
-    def forget_sheets(self, submissions: Iterable[Submission]) -> None:
-        """Free what `sheet` remembers of these."""
-        for submission in submissions:
-            self._sheets.pop(submission.files, None)
+    def take_sheets(self, submissions: Iterable[Submission]) -> ReadSheets:
+        """What `sheet` remembers of these, and now forgets."""
+        return {one.files: self.sheets.pop(one.files, {}) for one in submissions}
 
     def add(
         self,

@@ -46,7 +46,7 @@ class Packet:
         return cls(*identity, columns=columns, parameters=plain["parameters"])  # type: ignore[misc]
 
 
-class Marking(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+class Marking(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What a course may change about how a lab is marked. The name `all` stands for every one."""
 
     points: Annotated[float, msgspec.Meta(gt=0, le=1e6)] = 100.0  # for the whole lab

@@ -2,17 +2,16 @@
 
 import math
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.audit.findings import Finding, Verdict, findings_of
 from varigrade.course.audit.trials import Measure, Share, Tally, run_trials
-from varigrade.course.folder import Course, Progress, silently
+from varigrade.course.cores import Cores
+from varigrade.course.folder import Progress, silently
 from varigrade.language import Message, say
+from varigrade.model import VARIANTS
 
 SHARE = 250  # packets
 MISTAKE_TRIALS = 3600  # 2,995 without a pass prove the target; the rest covers a mistake's variants
@@ -78,33 +77,11 @@ def audit(
         Share(seed, range(start, min(start + SHARE, draws)), mistakes, guesses)
         for start in range(0, draws, SHARE)
     ]
-    tally, parts = Tally(), _tallies(assignment, shares, min(jobs or os.cpu_count() or 1, count))
-    for _ in progress(shares, say("Auditing")):
-        tally.add(next(parts))
+    for variant in VARIANTS[:draws] if assignment.lab.datasets else ():
+        assignment.sources.of(variant)  # here, so that a dataset is downloaded once
+    tally = Tally()
+    with Cores(assignment, min(jobs or os.cpu_count() or 1, math.ceil(count / 2)) - 1) as cores:
+        parts = cores.map(run_trials, shares)
+        for _, part in zip(progress(shares, say("Auditing")), parts, strict=True):
+            tally.add(part)
     return Audit(assignment, seed, tally, findings_of(tally, assignment.lab))
-
-
-def _tallies(assignment: Assignment, shares: list[Share], jobs: int) -> Iterator[Tally]:
-    # The first share runs here, so that any dataset is fetched once.
-    yield run_trials(assignment, shares[0])
-    if jobs == 1 or len(shares) < 3:
-        yield from (run_trials(assignment, share) for share in shares[1:])
-        return
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    work = partial(_in_worker, assignment.course.root, assignment.lab.name)
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"))
-    try:
-        yield from pool.map(work, shares[1:])
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _in_worker(root: Path, lab: str, share: Share) -> Tally:
-    return run_trials(_opened(root, lab), share)
-
-
-@cache
-def _opened(root: Path, lab: str) -> Assignment:
-    return Assignment(Course(root), lab)
