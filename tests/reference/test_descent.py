@@ -64,6 +64,15 @@ def test_a_run_says_why_it_stopped(epsilon, delta, most, stop):
     assert len(run.trace) <= most + 1
 
 
+@pytest.mark.parametrize("most", [2, 3, 4, 5, 9999])
+def test_a_shortened_trace_holds_the_first_steps_and_the_last(most):
+    whole, short = (
+        descend(Loss.of(X, Y), (0, 0), 1.0, 0, 1e-4, most, kept=kept) for kept in (9999, 3)
+    )
+    assert short.trace == whole.trace[:4] + whole.trace[4:][-1:]
+    assert short.stop == whole.stop
+
+
 def test_a_run_left_to_itself_ends_at_the_least_squares_line():
     end = descend(Loss.of(X, Y), (-7, 30), 1e300, 0, 0).trace[-1]
     assert end.point == pytest.approx(np.polyfit(X, Y, 1), rel=1e-6)

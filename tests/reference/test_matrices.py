@@ -31,6 +31,11 @@ def test_standardized_data_do_not_depend_on_units(scale, shift):
     assert standardize(TABLE * scale + shift) == pytest.approx(standardize(TABLE), abs=1e-6)
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e200, (1e-200, 1, 1e200)])
+def test_values_whose_squares_are_out_of_range_are_standardized_too(unit):
+    assert standardize(TABLE * unit) == pytest.approx(standardize(TABLE))
+
+
 def test_a_constant_column_is_refused_though_its_mean_is_inexact():
     with pytest.raises(Unsolvable, match="constant column"):
         standardize([[1, 0.1], [2, 0.1], [4, 0.1]])

@@ -13,6 +13,8 @@ def standardize(objects: ArrayLike) -> Array:
     table = np.asarray(objects, dtype=float)
     if (np.ptp(table, axis=0) == 0).any():
         raise Unsolvable(say("A constant column cannot be standardized."))
+    # A power of two scales without rounding, and keeps the squares in range.
+    table = np.ldexp(table, -np.frexp(np.abs(table).max(axis=0))[1])
     standardized: Array = (table - table.mean(axis=0)) / table.std(axis=0)
     return standardized
 

@@ -42,7 +42,9 @@ def feedback_figure(objects: Array, labels: Array) -> Figure:
 
 
 def column_statistics(objects: Array) -> Array:
-    return np.array([one(objects, axis=0) for one in (np.mean, np.std, np.min, np.max)])
+    means = objects.mean(axis=0)
+    deviations = np.hypot.reduce(objects - means) / len(objects) ** 0.5  # no square can overflow
+    return np.array([means, deviations, objects.min(axis=0), objects.max(axis=0)])
 
 
 def covariance(normalized: Array) -> Array:

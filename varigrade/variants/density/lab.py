@@ -29,7 +29,6 @@ lab.parameter(
     "points", Numbers(), default=lambda x: x.min() + np.ptp(x) * np.array([0.3, 0.5, 0.7])
 )
 
-
 FLOOR = 0.002  # of a value's natural scale
 DENSITIES = Numbers(floor=lambda span: FLOOR / span)
 
