@@ -147,3 +147,10 @@ def test_a_far_away_cell_is_moved_nearer_whatever_its_sheets_part_is_called(name
     [grid] = read_tables("a.xlsx", zipped(parts))
     assert grid[-1][-1] == 7
     assert len(grid) * len(grid[0]) < 20_000
+
+
+def test_an_xlsx_file_with_a_part_of_an_ods_file_has_its_far_away_cell_moved_too():
+    parts = unzipped(workbook(ROSTER, change=lambda _, sheet: sheet.write(9999, 701, 7)))
+    [grid] = read_tables("a.xlsx", zipped(parts | {"content.xml": "<d/>"}))
+    assert grid[-1][-1] == 7
+    assert len(grid) * len(grid[0]) < 20_000

@@ -213,6 +213,8 @@ def test_one_row_must_exist():
     assert read("row 20", Row()) == [20]
     with pytest.raises(Unreadable, match="no row 21"):
         read("21", Row())
+    with pytest.raises(Unreadable, match="no row -1: the rows are 1 to 20"):
+        read("-1", Row())
 
 
 @pytest.mark.parametrize(

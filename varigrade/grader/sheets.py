@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -108,7 +107,7 @@ def _filled_sheet(name: str, data: bytes, keys: Collection[str]) -> Sheet | tupl
 
 
 def _with_notes(sheet: Sheet, notes: list[Message]) -> Sheet:
-    return replace(sheet, notes=(*sheet.notes, *notes[:_MOST_NOTES])) if notes else sheet
+    return Sheet(sheet.answers, sheet.code, (*sheet.notes, *notes[:_MOST_NOTES]))
 
 
 def _fullest(sheets: list[tuple[str, Sheet]]) -> tuple[str, Sheet]:

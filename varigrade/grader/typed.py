@@ -2,7 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import eq
 from typing import Any
 
 from varigrade.inputs.cells import Beside, cell_text
@@ -32,10 +34,12 @@ from varigrade.model.kinds import Below
 
 LONGEST = 20_000
 
+# The last is R's `integer(0)`, once unwrapped.
 _NO_ROWS = {fold(word) for word in ("", "none", "no", "empty", "нет", "∅", "integer;0")}
 _ROW_WORDS = r"(?i)\b(?:rows?|and|и|строк[аи]?)\b|[№#&]"
 _BARE = r"-?\d++[.,]?\d*+"  # a number with nothing to unwrap
 _RANGE = r" ?(?:-|\.\.+|:|\bto\b) ?"
+_BOUND = r"(?:[^\W\d][^<\d]*)?<=?([^<-].*)"  # p < 0.001
 _SYNONYMS = {
     "yes": ("y", "true", "да", "истина"),
     "no": ("n", "false", "нет", "ложь"),
@@ -47,6 +51,7 @@ def readings(typed: Typed, question: Question, key: Working) -> list[Any]:
     """What an answer may mean, likeliest first; nothing if it is blank. Raises `Unreadable`."""
     kind = question.kind
     if type(kind) is Number and not kind.percent and isinstance(typed, float | str):
+        # Most answers are plain numbers, which need none of what follows.
         value = plain_number(typed) if isinstance(typed, str) else float(typed)
         if value is not None and math.isfinite(value):
             return [value]
@@ -59,8 +64,15 @@ def readings(typed: Typed, question: Question, key: Working) -> list[Any]:
         raise Unreadable(say("An answer can have at most {n} characters.", n=LONGEST))
     if is_blank(typed):
         return []
-    if isinstance(typed, float) and isinstance(kind, Rows | Counts | Labels):
-        _check_cell_is_whole(typed)
+    lists_wholes = isinstance(kind, Rows | Counts | Labels)
+    if lists_wholes and isinstance(typed, float) and not _is_whole(typed):
+        raise Unreadable(
+            say(
+                "The spreadsheet stored this as the one number {value}. Format the cell as text, "
+                "and type the list again with spaces between its items.",
+                value=typed,
+            )
+        )
     reader = next((_READERS[base] for base in type(kind).__mro__ if base in _READERS), _text)
     found = reader(text, question, key)
     return [value if isinstance(value, Below) else kind.hold(value) for value in found]
@@ -88,30 +100,19 @@ def _beside(cells: Beside, question: Question, key: Working) -> list[Any]:
         return readings(first, question, key)
     listed = list(cells)
     while len(listed) > 1 and re.search(r"[^\W\d]{3}", as_text(listed[-1])):
-        listed.pop()
+        listed.pop()  # a note in words
     if isinstance(kind, Rows) and len(listed) > 1 and re.search("[,; ]", as_text(first)):
         raise Unreadable(say("Type all the rows in one cell, or one row in each cell."))
-    tries: list[Any] = [listed if len(listed) > 1 else first]
     failures = [cell for cell in listed if isinstance(cell, Unreadable)]
+    tries: list[Any] = [] if failures else [listed if len(listed) > 1 else first]
     if not isinstance(kind, Rows):  # the length tells which cells are the list
-        tries += [list(cells), first]
-    for one in tries[-1:] if failures and len(tries) > 1 else [] if failures else tries:
+        tries += [first] if failures else [list(cells), first]
+    for one in tries:
         try:
             return readings(one, question, key)
         except Unreadable as failure:
             failures.append(failure)
     raise failures[0]
-
-
-def _check_cell_is_whole(cell: float) -> None:
-    if not cell.is_integer() or abs(cell) >= 1e15:
-        raise Unreadable(
-            say(
-                "The spreadsheet stored this as the one number {value}. Format the cell as text, "
-                "and type the list again with spaces between its items.",
-                value=cell,
-            )
-        )
 
 
 def _text(text: str, question: Question, key: Working) -> list[str]:
@@ -132,8 +133,7 @@ def _one_number(text: str) -> list[float]:
 def _number(text: str, question: Question, key: Working) -> list[float]:
     kind = question.kind
     assert isinstance(kind, Number)
-    bound = re.fullmatch(r"(?:[^\W\d][^<\d]*)?<=?([^<-].*)", tidy(text).strip("\"'"))
-    if kind.below is not None and bound:
+    if kind.below is not None and (bound := re.fullmatch(_BOUND, tidy(text).strip("\"'"))):
         value = _one_number(bound[1])[0]
         if 0 < value <= kind.below:
             return [Below(value)]
@@ -158,7 +158,9 @@ def _count(text: str, question: Question, key: Working) -> list[float]:
 
 def _row(text: str, question: Question, key: Working) -> list[float]:
     row = _count(re.sub(_ROW_WORDS, " ", text), question, key)[0]
-    _check_rows(row, row, key, lambda: int(row))
+    _check_row(int(row), key)
+    if row == 0:
+        raise _counted_from_zero(0)
     return [row]
 
 
@@ -192,33 +194,33 @@ def _rows(text: str, question: Question, key: Working) -> list[set[int]]:
     if fold(bare) in _NO_ROWS and (bare or re.search(r"[(\[{]", tidy(text))):
         return [set()]
     words = items(re.sub(_RANGE, "-", " ".join(re.sub(_ROW_WORDS, " ", bare).split())).lower())
-    if len(words) == _size(key) and {*words} <= {"true", "false"}:
+    if len(words) == _size(key) and {*words} <= {"true", "false"}:  # a mask
         return [{at + 1 for at, word in enumerate(words) if word == "true"}]
+    # A row may be written 3, 3.0 or, by R, 3L.
     spans = [re.fullmatch(r"(\d{1,15})(?:\.0*|l|-(\d{1,15}))?", word) for word in words]
     ends = {(int(span[1]), int(span[2] or span[1])) for span in spans if span}
     if not ends or not all(spans) or any(low > high for low, high in ends):
         raise Unreadable(say("Type row numbers, such as 3, 7, 10-12, or the word none."))
-
-    def rows() -> set[int]:
-        return {row for low, high in ends for row in range(low, high + 1)}
-
-    lowest, highest = min(low for low, _ in ends), max(high for _, high in ends)
-    _check_rows(lowest, highest, key, lambda: question.kind.hold(rows()))
-    return [rows()]
+    _check_row(max(high for _, high in ends), key)  # before any long range is spelt out
+    rows = {row for low, high in ends for row in range(low, high + 1)}
+    if 0 in rows:
+        raise _counted_from_zero(question.kind.hold(rows))
+    return [rows]
 
 
 def _size(key: Working) -> int:
     return len(next(iter(key["table"].values())))
 
 
-def _check_rows(lowest: float, highest: float, key: Working, held: Callable[[], Any]) -> None:
-    if highest > _size(key) or lowest < 0:
-        row = int(lowest if lowest < 0 else highest)
+def _check_row(row: int, key: Working) -> None:
+    if not 0 <= row <= _size(key):
         raise Unreadable(
             say("There is no row {row}: the rows are 1 to {n}.", row=row, n=_size(key))
         )
-    if lowest == 0:
-        raise Unreadable(say("There is no row 0: rows count from 1."), held())
+
+
+def _counted_from_zero(value: Any) -> Unreadable:
+    return Unreadable(say("There is no row 0: rows count from 1."), value)
 
 
 def _labels(text: str, question: Question, key: Working) -> list[list[str]]:
@@ -241,13 +243,16 @@ def _choice(text: str, question: Question, key: Working) -> list[str]:
     if text in options:
         return [text]
     word = _word(text)
-    words = {option: {option, *_SYNONYMS.get(option, ())} for option in options}
-    found = [option for option in options if word in map(_word, words[option])]
-    if not found:
-        words = {option: spellings(key.lab.file.parent, option) for option in options}
-        found = [option for option in options if word in map(_word, words[option])] or [
-            option for option in options if any(_is_form(word, _word(w)) for w in words[option])
-        ]
+
+    def named(names: Callable[[str], Iterable[str]], fits: Callable[[str, str], bool]) -> list[str]:
+        return [one for one in options if any(fits(word, _word(name)) for name in names(one))]
+
+    translations = partial(spellings, key.lab.file.parent)
+    found = (
+        named(lambda option: (option, *_SYNONYMS.get(option, ())), eq)
+        or named(translations, eq)
+        or named(translations, _is_form)
+    )
     if len(found) != 1:
         raise Unreadable(say("Type one of these: {options}.", options=options))
     return found

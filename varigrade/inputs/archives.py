@@ -3,19 +3,20 @@
 import copy
 import io
 import os
-import re
-import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
+from varigrade.inputs.file_names import is_junk as is_junk
+from varigrade.inputs.file_names import portable as portable
+from varigrade.inputs.file_names import portable_paths as portable_paths
+from varigrade.inputs.file_names import split_path as split_path
 from varigrade.language import Message, say
 
 MAX_ENTRIES = 100_000
@@ -23,15 +24,14 @@ MAX_UNPACKED = 4 * 2**30
 MAX_DEPTH = 3
 MAX_FILE = 100 * 2**20  # a file is held in memory whole
 _MAX_DIRECTORY = 200 * MAX_ENTRIES  # bytes of an archive's list of entries
-_MAX_FOLDERS = 30
 
-_JUNK = re.compile(r"__MACOSX|Thumbs\.db|desktop\.ini|__pycache__|~\$.*|\.\S.*", re.I | re.S)
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".tgz", ".tar.gz")
 _BROKEN = (
     zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError,
     OverflowError, ValueError,
 )  # fmt: skip
 _ENCRYPTED, _UTF8 = 0x1, 0x800  # flags of a zip entry
+_COUNT, _DIRECTORY_SIZE = 4, 5  # fields of the record that ends a zip
 
 
 class Fault(StrEnum):
@@ -48,8 +48,7 @@ class Fault(StrEnum):
     SURPLUS = "surplus"
 
     def about(self, file: str) -> Message:
-        message = _EXPLANATIONS[self]
-        return replace(message, values={"file": file})
+        return Message(_EXPLANATIONS[self].text, None, {"file": file})
 
 
 _EXPLANATIONS = {
@@ -70,7 +69,9 @@ _EXPLANATIONS = {
 }
 
 
-class Refused(Exception):
+class _Refused(Exception):
+    """One file or archive cannot be had."""
+
     def __init__(self, fault: Fault) -> None:
         self.fault = fault
 
@@ -94,12 +95,12 @@ class Entry:
         """The bytes, if they can be had, and what is wrong with the file."""
         try:
             return self._bytes(), self.fault
-        except Refused as refused:
+        except _Refused as refused:
             return None, self.fault or refused.fault
 
     def _bytes(self) -> bytes:
         if self.size > MAX_FILE:
-            raise Refused(Fault.LARGE)
+            raise _Refused(Fault.LARGE)
         with self._opened() as file:
             return file.read(self.size + 1)  # an entry may inflate to more than it declares
 
@@ -109,20 +110,9 @@ class Entry:
             with self.open() as file:
                 yield file
         except PermissionError as error:
-            raise Refused(Fault.CLOSED) from error
+            raise _Refused(Fault.CLOSED) from error
         except _BROKEN as error:
-            raise Refused(Fault.DAMAGED) from error
-
-
-def split_path(name: str) -> tuple[str, ...]:
-    """A relative path's folders and file, in NFC. None of them leads upwards."""
-    text = unicodedata.normalize("NFC", name.encode(errors="replace").decode())
-    parts = [part for part in re.split(r"[/\\]", text) if part.strip(".")] or ["_"]
-    return (*parts[:-1][:_MAX_FOLDERS], parts[-1])
-
-
-def is_junk(path: Iterable[str]) -> bool:
-    return any(map(_JUNK.fullmatch, path))
+            raise _Refused(Fault.DAMAGED) from error
 
 
 def is_archive(name: str) -> bool:
@@ -172,6 +162,8 @@ class _Spent(Exception):
 
 
 class _Unpacker:
+    """Counts the entries and bytes of an archive and of those inside it."""
+
     def __init__(self, whole: Whole) -> None:
         self.whole, self.entries, self.size = whole, 0, 0
 
@@ -181,35 +173,40 @@ class _Unpacker:
             return
         try:
             if entry.depth >= MAX_DEPTH:
-                raise Refused(Fault.DEEP)
+                raise _Refused(Fault.DEEP)
             if entry.path[-1].lower().endswith(_OTHER_ARCHIVES):
-                raise Refused(Fault.FOREIGN)
-            # A zip is read from its end, which is slow inside another zip.
-            source = (
-                replace(entry, open=partial(io.BytesIO, entry._bytes())) if entry.depth else entry
-            )
+                raise _Refused(Fault.FOREIGN)
+            source = entry
+            if entry.depth:  # a zip is read from its end, which is slow inside another zip
+                source = replace(entry, open=partial(io.BytesIO, entry._bytes()))
             with source._opened() as file:
                 members = self._members(entry, file)
-                if outermost:  # check the limits of the whole before anything is used
-                    for _ in chain.from_iterable(map(copy.copy(self).files, members)):
-                        pass
+                if outermost:
+                    self._check_limits(members)
                 for member in members:
                     yield from self.files(member)
-        except Refused as refused:
+        except _Refused as refused:
             yield replace(entry, fault=refused.fault)
+
+    def _check_limits(self, members: list[Entry]) -> None:
+        """Go through all the inner archives on a spare count, before anything is used."""
+        trial = copy.copy(self)
+        for member in members:
+            for _ in trial.files(member):
+                pass
 
     def _members(self, entry: Entry, file: IO[bytes]) -> list[Entry]:
         # ZipFile builds every entry before it can be asked how many there are.
         end = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-        if end and (end[4] > MAX_ENTRIES or end[5] > _MAX_DIRECTORY):
-            raise Refused(Fault.CROWDED)
+        if end and (end[_COUNT] > MAX_ENTRIES or end[_DIRECTORY_SIZE] > _MAX_DIRECTORY):
+            raise _Refused(Fault.CROWDED)
         archive = zipfile.ZipFile(file)
         infos = archive.infolist()
         self.entries += len(infos)
         if self.entries > MAX_ENTRIES:
             raise _Spent(Fault.CROWDED)
         if (size := sum(info.file_size for info in infos)) > MAX_UNPACKED:
-            raise Refused(Fault.HUGE)
+            raise _Refused(Fault.HUGE)
         self.size += size
         if self.size > MAX_UNPACKED:
             raise _Spent(Fault.HUGE)
@@ -228,10 +225,10 @@ def likeliest_first(entry: Entry) -> tuple[bool, int, int]:
 
 def _open(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> IO[bytes]:
     if info.flag_bits & _ENCRYPTED:
-        raise Refused(Fault.LOCKED)
+        raise _Refused(Fault.LOCKED)
     # With other methods, zipfile inflates a block without any bound.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise Refused(Fault.FOREIGN)
+        raise _Refused(Fault.FOREIGN)
     return archive.open(info)
 
 
@@ -242,48 +239,14 @@ def _names(infos: list[zipfile.ZipInfo]) -> list[str]:
         for info in infos
         if not (info.flag_bits & _UTF8 or info.filename.isascii())
     }
-    if raw:
-        import chardet
+    if not raw:
+        return [info.filename for info in infos]
+    import chardet
 
-        known = ["utf-8", "cp866", "cp852", "cp437"]
-        sample = b"\n".join(raw.values())
-        found = chardet.detect(sample, include_encodings=known, no_match_encoding="cp437")
-        encoding = found["encoding"] or "cp437"
+    known = ["utf-8", "cp866", "cp852", "cp437"]
+    sample = b"\n".join(raw.values())
+    found = chardet.detect(sample, include_encodings=known, no_match_encoding="cp437")
+    encoding = found["encoding"] or "cp437"
     return [
         raw[info].decode(encoding, "replace") if info in raw else info.filename for info in infos
     ]
-
-
-def portable(name: str) -> str:
-    """The nearest name that Windows, macOS and Linux all take for a file or a folder."""
-    stem, dot, suffix = re.sub(r'[<>:"/\\|?*\x00-\x1f\x7f]', "_", name).rpartition(".")
-    if len(suffix) > 10:
-        stem, dot, suffix = stem + dot + suffix, "", ""
-    name = (stem.encode(errors="replace")[:120].decode(errors="ignore") + dot + suffix).strip(". ")
-    reserved = re.match(r"(con|conin\$|conout\$|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)", name, re.I)
-    return f"_{name}" if reserved or not name else name
-
-
-def portable_paths(paths: Iterable[tuple[str, ...]]) -> Iterator[str]:
-    """A relative path for each file, such that no two clash even where case is ignored."""
-    folders: dict[tuple[str, ...], str] = {}
-    taken: dict[str, int] = {}
-
-    def free(parent: str, name: str) -> str:
-        wanted = path = parent + portable(name)
-        while (key := unicodedata.normalize("NFD", path.upper().casefold())) in taken:
-            taken[key] += 1
-            stem, suffix = os.path.splitext(wanted)  # noqa: PTH122
-            path = f"{stem} ({taken[key]}){suffix}"
-        taken[key] = 1
-        return path
-
-    for path in paths:
-        parent = ""
-        for end in range(1, len(path)):
-            if len(parent) > 100:  # deeper folders would pass the length that Windows allows
-                break
-            if path[:end] not in folders:
-                folders[path[:end]] = free(parent, path[end - 1]) + "/"
-            parent = folders[path[:end]]
-        yield free(parent, path[-1])

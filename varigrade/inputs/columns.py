@@ -1,6 +1,7 @@
 """A table of numbers, read from a file as people save it."""
 
 from collections.abc import Sequence
+from math import isnan
 
 import numpy as np
 
@@ -69,43 +70,49 @@ def _read(layout: Layout, chosen: dict[str, int]) -> Found:
     rows, notes = layout.rows, list(layout.notes)
     if len(rows) * len(chosen) > MOST_CELLS:
         raise too_many_cells()
-    causes = _strange_rows(layout)
+    strange = _strange_rows(layout)
     columns = {}
+    gaps: dict[int, tuple[str, GridCell]] = {}  # each row's first cell that is no number
     for name, place in chosen.items():
         cells = [row[place] if place < len(row) else "" for row in rows]
         columns[name] = _values(cells, name, layout.table, notes)
-        for index in np.flatnonzero(np.isnan(columns[name])).tolist():
-            causes.setdefault(index, (name, cells[index]))
-    messages = [_left_out(layout.numbers[at], *causes[at]) for at in sorted(causes)[:_LISTED]]
-    if len(causes) == len(rows):
+        for at in np.flatnonzero(np.isnan(columns[name])).tolist():
+            gaps.setdefault(at, (name, cells[at]))
+    left_out = sorted(strange.keys() | gaps.keys())
+    messages = [
+        strange.get(at) or _no_number(layout.row_numbers[at], *gaps[at])
+        for at in left_out[:_LISTED]
+    ]
+    if len(left_out) == len(rows):
         raise Problem(say("No row can be used. {reason}", reason=messages[0]))
-    if len(causes) > _LISTED:
-        messages.append(
-            say(
-                "{n} more row was left out.",
-                "{n} more rows were left out.",
-                n=len(causes) - _LISTED,
-            )
-        )
-    kept = {name: np.delete(column, list(causes)) for name, column in columns.items()}
-    return kept, notes + messages
+    if (more := len(left_out) - _LISTED) > 0:
+        messages.append(say("{n} more row was left out.", "{n} more rows were left out.", n=more))
+    return {name: np.delete(column, left_out) for name, column in columns.items()}, notes + messages
 
 
-def _strange_rows(layout: Layout) -> dict[int, tuple[str | None, GridCell]]:
-    """Rows of totals at the end, and rows whose cells may have shifted to other columns."""
-    causes: dict[int, tuple[str | None, GridCell]] = {}
-    for index, row in enumerate(layout.rows if layout.width else ()):
+def _strange_rows(layout: Layout) -> dict[int, Message]:
+    """Rows whose cells may have shifted to other columns, and rows of totals at the end."""
+    strange = {}
+    for at, row in enumerate(layout.rows if layout.width else ()):
         short = layout.table.delimiter == " " and not any(row[layout.width - 1 :])
         if short or any(row[layout.width :]):
-            causes[index] = (None, "")
-    for index in range(len(layout.rows))[-5:]:
-        for cell in layout.rows[index]:
+            strange[at] = say(
+                "Row {row} was left out: it has too many cells or too few. If cells are empty, or "
+                "hold commas or spaces, separate the columns by semicolons.",
+                row=layout.row_numbers[at],
+            )
+    for at in range(len(layout.rows))[-5:]:
+        for cell in layout.rows[at]:
             if isinstance(cell, str) and fold(cell).rstrip(":") in _TOTALS:
-                causes[index] = (None, cell)
-    return causes
+                strange[at] = say(
+                    "Row {row} was left out: “{text}” is not a measurement.",
+                    row=layout.row_numbers[at],
+                    text=quoted(cell),
+                )
+    return strange
 
 
-def _left_out(row: int, column: str | None, cell: GridCell) -> Message:
+def _no_number(row: int, column: str, cell: GridCell) -> Message:
     if isinstance(cell, Unreadable):
         return say(
             "Row {row} was left out for its cell in {column}. {reason}",
@@ -114,14 +121,6 @@ def _left_out(row: int, column: str | None, cell: GridCell) -> Message:
             reason=cell.message,
         )
     text = quoted(cell_text(cell))
-    if column is None and text:
-        return say("Row {row} was left out: “{text}” is not a measurement.", row=row, text=text)
-    if column is None:
-        return say(
-            "Row {row} was left out: it has too many cells or too few. If cells are empty, or "
-            "hold commas or spaces, separate the columns by semicolons.",
-            row=row,
-        )
     if not text:
         return say("Row {row} was left out: {column} is empty.", row=row, column=column)
     return say(
@@ -137,10 +136,10 @@ def _values(cells: list[GridCell], name: str, table: Table, notes: list[Message]
     values = np.array([value_of(cell) for cell in cells], dtype=float)
     texts = {index: cell for index, cell in enumerate(cells) if isinstance(cell, str)}
     if "," not in "".join(texts.values()) and not np.any(np.abs(values) >= 1e6):
-        return values
+        return values  # nothing here hints at thousands separators
     texts = {index: tidy(text) for index, text in texts.items()}
     unclear = {at: text for at, text in texts.items() if thousands(text)}
-    clear = [text for at, text in texts.items() if at not in unclear and values[at] == values[at]]
+    clear = [text for at, text in texts.items() if at not in unclear and not isnan(values[at])]
     for mark in ",.":
         if doubtful := [at for at, text in unclear.items() if mark in text]:
             grouped, sure = _splits_thousands(mark, clear, len(doubtful), table)

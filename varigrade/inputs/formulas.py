@@ -12,7 +12,7 @@ from varigrade.model.formula import FUNCTIONS, NUMBER, parse
 LONGEST = 500
 
 _REWRITES = [
-    (r"""^["'`$ ]+|["'`$;. ]+$|\\(?:left|right)|\b(?:np|numpy|math)\.""", ""),
+    (r"""^["'`$ ]+|["'`$;. ]+$|\\(?:left|right)|\b(?:np|numpy|math)\.""", ""),  # wrappings
     (r"\\(?:cdot|times)", "*"),
     (r"(?<=\d),(?=\d)", "."),
     (r"\.(?=[*/^])|\\(?=[a-z])", ""),  # MATLAB's operators, TeX's functions
@@ -24,7 +24,7 @@ _REWRITES = [
     (r"√", " sqrt "),
     (r"\|([^|]+)\|", r" abs(\1)"),
 ]
-_GROUP = r"\{((?:[^{}]|\{[^{}]*\})*+)\}"
+_GROUP = r"\{((?:[^{}]|\{[^{}]*\})*+)\}"  # TeX's, with at most one more level inside
 _CONSTANT = re.compile(rf"[+-]?{NUMBER}|[^\W\d]\w*(?:\([\w, ]*\))?")
 _BESIDE = ""  # multiplication that is not written
 

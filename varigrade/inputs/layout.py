@@ -15,18 +15,22 @@ from varigrade.language import Message, Problem, say
 
 _WIDEST = 16_384  # as in Excel
 _SAMPLE = 200  # rows that the layout is judged by
+# Names of a column of row numbers, and names that are so if the column counts up.
 _ROW = {fold(name) for name in ("row", "строка", "", "unnamed: 0", "№", "#", "№ п/п")}
 _MAYBE_ROW = {fold(name) for name in ("index", "id", "no", "no.", "obs", "номер")}
 _ACCOUNTING = re.compile(r"\(([\d ,.]{1,30})\)|([\d ,.]{1,30})-")  # ways to write a negative
 _DIGITS = re.compile(r"\W*\d")  # starts a line of data
+# What stands for a missing value, a rule or a unit, and so does not name a column.
 _NO_NAME = re.compile(r"(?i)n/?a|nan|null|none|[-?.=_ ]*|#.*[!?]|#n/a|[(\[].*[)\]]")
 
 
 @dataclass(frozen=True)
 class Layout:
+    """A table's data. A column's place is its position in a row, counted from 0."""
+
     table: Table
     rows: Grid  # of data
-    numbers: list[int]  # of those rows in the file
+    row_numbers: list[int]  # of those rows in the file
     names: dict[int, str]  # of the columns, by place
     numeric: list[int]  # the places of the columns of numbers, but for row numbers
     width: int  # of a sound row, where a comma or space may cut a cell in two; else 0
@@ -46,6 +50,7 @@ class Layout:
 
 
 def value_of(cell: GridCell) -> float | None:
+    """The finite number in a cell, if any."""
     if isinstance(cell, str):
         value = number(cell) if cell else None
         if value is None and (negative := _ACCOUNTING.fullmatch(cell)):
@@ -90,49 +95,59 @@ def _share_of_numbers(table: Table) -> float:
 
 def find_layout(table: Table, wanted: Sequence[str] | None, count: int | None) -> Layout | None:
     """The table's layout, or None if it has no column of numbers."""
-    numbers = [at + 1 for at, row in enumerate(table.rows) if any(map(is_filled, row))]
-    rows = [table.rows[at - 1] for at in numbers]
+    row_numbers = [at + 1 for at, row in enumerate(table.rows) if any(map(is_filled, row))]
+    rows = [table.rows[at - 1] for at in row_numbers]
     if max(map(len, rows), default=0) > _WIDEST:
         raise Problem(say("The table has more than {n} columns.", n=_WIDEST))
-    sample = [
-        {place for place, cell in enumerate(row) if value_of(cell) is not None}
-        for row in rows[:_SAMPLE]
-    ]
+    sample = [_places_of_numbers(row) for row in rows[:_SAMPLE]]
     tally = Counter(place for places in sample for place in places)
     most = max(tally.values(), default=0)
     numeric = sorted(place for place, times in tally.items() if 2 * times >= most)
     if not numeric:
         return None
+
     first = _first_full_row(sample, set(numeric))
+    full_width = len(_trimmed(rows[first]))
     counting = _counts_rows(rows[first:], numeric[0])
-    notes = []
     above = _header_row(rows[:first], sample, numeric, counting, wanted or ())
     if above is None:
         start, header = next(at for at, places in enumerate(sample) if places), []
     else:
-        start, header = above + 1, [tidy(cell_text(cell)) for cell in rows[above]]
-        header[0] = header[0].removeprefix("# ") if table.delimiter else header[0]
-        if table.delimiter == " " and header[0] in ("#", "%"):
-            del header[0]
-        if table.delimiter and len(header) == len(_trimmed(rows[first])) - 1 and counting:
-            header.insert(0, "")  # R and pandas print no name over the row numbers
-            if table.delimiter == ",":  # or a decimal comma has split a number
-                notes.append(say("The first column was taken for row numbers."))
+        start, header = above + 1, _headings(rows[above], table.delimiter)
+
+    guessed_index = False
+    if above is not None and table.delimiter and counting and len(header) == full_width - 1:
+        header.insert(0, "")  # R and pandas print no name over the row numbers
+        guessed_index = table.delimiter == ","  # or a decimal comma has split a number
     if len(numeric) > 1 and _is_index(header, numeric, counting, count):
         del tally[numeric.pop(0)]
-        if not header:
-            notes.append(say("The first column was taken for row numbers."))
+        guessed_index |= not header
+    notes = [say("The first column was taken for row numbers.")] if guessed_index else []
+
     numeric = [p for p in numeric if p >= len(header) or fold(header[p]) != "row"] or numeric
     names = _names(header, numeric)
-    last = numeric[:count][-1] if count else max(tally)
-    for place in sorted(tally.keys() - numeric) if not wanted else ():
-        if place <= last and fold(names.get(place, "row")) != "row":
-            notes.append(
-                say("The column {name} was left out: most of it is not numbers.", name=names[place])
-            )
-    widths = {",": len(header), " ": len(_trimmed(rows[first]))}
-    width = widths.get(table.delimiter or "", 0)
-    return Layout(table, rows[start:], numbers[start:], names, numeric, width, notes)
+    if not wanted:
+        last = numeric[:count][-1] if count else max(tally)
+        mixed = [names.get(p, "row") for p in sorted(tally.keys() - numeric) if p <= last]
+        notes += [
+            say("The column {name} was left out: most of it is not numbers.", name=name)
+            for name in mixed
+            if fold(name) != "row"
+        ]
+    width = {",": len(header), " ": full_width}.get(table.delimiter or "", 0)
+    return Layout(table, rows[start:], row_numbers[start:], names, numeric, width, notes)
+
+
+def _places_of_numbers(row: list[GridCell]) -> set[int]:
+    return {place for place, cell in enumerate(row) if value_of(cell) is not None}
+
+
+def _headings(row: list[GridCell], delimiter: str | None) -> list[str]:
+    """A header's names, without the mark of a comment that programs put before them."""
+    names = [tidy(cell_text(cell)) for cell in row]
+    if delimiter:
+        names[0] = names[0].removeprefix("# ")
+    return names[1:] if delimiter == " " and names[0] in ("#", "%") else names
 
 
 def _trimmed(row: list[GridCell]) -> list[GridCell]:
@@ -170,6 +185,7 @@ def _header_row(
 
 
 def _is_index(header: list[str], numeric: list[int], counting: bool, count: int | None) -> bool:
+    """Whether the first column of numbers only numbers the rows."""
     if not header:
         return counting and count is not None and len(numeric) > count
     name = fold(header[numeric[0]]) if numeric[0] < len(header) else ""
@@ -177,6 +193,7 @@ def _is_index(header: list[str], numeric: list[int], counting: bool, count: int 
 
 
 def _names(header: list[str], numeric: list[int]) -> dict[int, str]:
+    """A distinct name for each column that has a heading or holds numbers."""
     given = {place: f"x{at + 1}" for at, place in enumerate(numeric)}
     given |= {place: name for place, name in enumerate(header) if name}
     names: dict[str, int] = {}

@@ -20,6 +20,16 @@ _SECONDS = 8
 _MOST_PARTS = 10_000
 # The record that opens a workbook, perhaps the one for write protection, and the password's.
 _ENCRYPTED_XLS = rb"(?s)\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0"
+_MARKS = {
+    sheet_reader.DATE: say(
+        "The spreadsheet turned this cell into a date or a time. Format the cell as text, "
+        "and type the value again."
+    ),
+    xlsx.UNCOMPUTED: say(
+        "This cell holds a formula with no stored result. Type the value, or recalculate "
+        "the file in a spreadsheet program and save it."
+    ),
+}
 
 
 def read_workbook(data: bytes) -> list[Table]:
@@ -27,22 +37,9 @@ def read_workbook(data: bytes) -> list[Table]:
     with _explained():
         data, most_bytes = _prepared(data) if data.startswith(b"PK") else (_xls(data), math.inf)
         sheets = sheet_reader.read(data, MOST_CELLS) if most_bytes < _SMALL else _read_apart(data)
-    unreadable: dict[object, GridCell] = {
-        sheet_reader.DATE: Unreadable(
-            say(
-                "The spreadsheet turned this cell into a date or a time. Format the cell as text, "
-                "and type the value again."
-            )
-        ),
-        xlsx.UNCOMPUTED: Unreadable(
-            say(
-                "This cell holds a formula with no stored result. Type the value, or recalculate "
-                "the file in a spreadsheet program and save it."
-            )
-        ),
-    }
+    marked: dict[object, GridCell] = {mark: Unreadable(why) for mark, why in _MARKS.items()}
     return [
-        Table([[unreadable.get(cell) or cell for cell in row] for row in rows], title)
+        Table([[marked.get(cell) or cell for cell in row] for row in rows], title)
         for title, rows in sheets
     ]
 
@@ -66,12 +63,12 @@ def _prepared(data: bytes) -> tuple[bytes, float]:
     is_xlsx = any(name.lower().endswith("workbook.xml") for name in parts)
     if "xl/workbook.bin" in parts or not (is_xlsx or b"spreadsheet" in parts.get("mimetype", b"")):
         raise _no_workbook()
-    if "content.xml" in parts:
+    changed, most_bytes = xlsx.prepare(parts)
+    if "content.xml" in parts:  # with parts of both formats, calamine may read either
         from varigrade.inputs.workbooks import ods
 
-        changed, most_bytes = ods.prepare(parts)
-    else:
-        changed, most_bytes = xlsx.prepare(parts)
+        changed_ods, most_in_ods = ods.prepare(parts)
+        changed, most_bytes = changed | changed_ods, max(most_bytes, most_in_ods)
     if not changed:
         return data, most_bytes
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
