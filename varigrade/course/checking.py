@@ -1,8 +1,9 @@
 """`check`: a student's own check of a packet. It needs no course."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from varigrade.course.labs import find_lab
 from varigrade.course.packet_file import NAME, PacketFile, fingerprint
@@ -15,8 +16,7 @@ from varigrade.reports.summaries import marks_summary
 from varigrade.reports.wording import Wording
 
 
-@dataclass(frozen=True, repr=False)
-class Check:
+class Check(Struct, frozen=True):
     """The marks that these answers would get. It shows as text, or in a notebook as a page."""
 
     result: Result

@@ -1,11 +1,12 @@
 """`grade`: take submissions in, grade everyone's, and write the results."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import chain
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.cores import PART, Cores, batched

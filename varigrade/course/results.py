@@ -79,8 +79,11 @@ def write_results(assignment: Assignment, graded: Graded) -> None:
     graded.problems += course.write(folder / "grades.xlsx", workbook)
     graded.problems += write_gradebook(course)
     graded.problems += course.write(folder / "class.html", _class_page(assignment, graded))
+    sql = "SELECT result FROM results WHERE lab = ? AND student = ?"
+    entries = (course.store.value(sql, lab.name, student.id) for student, _ in results)
     lists = {"problems": graded.problems, "notices": graded.notices}
-    record = gradebook.results_json(lab, results, points, language, **lists)
+    with course.store.reading():
+        record = gradebook.results_json(lab, entries, points, language, **lists)
     graded.problems += course.write(folder / "results.json", record)
 
 

@@ -1,7 +1,9 @@
 """Where one student stands: which submission counts, and what it earns."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec.structs import replace
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.submissions import Submission

@@ -3,10 +3,10 @@
 import hmac
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from varigrade.language import Problem, Unsolvable, say
 from varigrade.model import Draw, Lab, LabError, Marking, Missing, Packet, Way, Working

@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from varigrade.grader.slips import find_slips
 from varigrade.grader.typed import as_text, readings
@@ -84,10 +85,9 @@ class _Marker:
             return Mark(Outcome.BLANK, self.points[name], given=text)
         # Of two readings, as of "1,234", the second counts only if it does better.
         verdicts = [(*self._judge(question, value), value) for value in self.readings[name]]
-        outcome, share, suspects, value = min(
-            verdicts, key=lambda one: (_RANK.index(one[0]), -one[1])
-        )
-        self.suspects[name] = suspects
+        if len(verdicts) > 1:
+            verdicts.sort(key=lambda one: (_RANK.index(one[0]), -one[1]))
+        outcome, share, self.suspects[name], value = verdicts[0]
         if value is not self.values[name]:
             self.given = self._with(name, value)
             self.values = self.values | {name: value}

@@ -1,7 +1,8 @@
 """Mistakes that need the dataset behind a packet. They are named after grading, for no points."""
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from varigrade.grader.typed import readings
 from varigrade.model import Marking, Outcome, Question, Result, Source, Unreadable, Working

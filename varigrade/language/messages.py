@@ -4,17 +4,17 @@ import gettext
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 CATALOGUES = Path(__file__).parent / "catalogues"
 DOMAIN = "varigrade"
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(Struct, frozen=True):
     """An English text with `{placeholders}`, and their values. Make one with `say`."""
 
     text: str
@@ -57,8 +57,7 @@ def newer_format(file: object, found: int, known: int) -> Problem:
     )
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(Struct, frozen=True, dict=True):
     """Call it with a message to get the text in this language."""
 
     code: str = "en"

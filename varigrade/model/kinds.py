@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
+from msgspec import Struct
 
 from varigrade.language import Unsolvable, say
 
@@ -36,8 +36,7 @@ class Below(float):
     """A value given as a bound, such as `<0.001`."""
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     """What all kinds share. Unless a kind says otherwise, only an equal value is right."""
 
     name: ClassVar[str]
@@ -63,16 +62,14 @@ class Kind:
         return " ".join(map(str, value)) if isinstance(value, np.ndarray) else str(value)
 
 
-@dataclass(frozen=True)
-class Measured(Kind):
+class Measured(Kind, frozen=True):
     """Right within `tolerance` times the key, plus `floor`: a number, or a lab's function."""
 
     tolerance: float = 0.01
     floor: float | Function = 0.0
 
 
-@dataclass(frozen=True)
-class Number(Measured):
+class Number(Measured, frozen=True):
     name = "number"
     percent: bool = False  # also read 85.3 as 0.853
     below: float | None = None  # accept `<bound`, when true, for bounds up to this one
@@ -95,7 +92,7 @@ class Number(Measured):
         return f"{rounded(value, digits):.15g}"
 
 
-class Numbers(Measured):
+class Numbers(Measured, frozen=True):
     """Numbers in order, with credit for each. The floor may differ from item to item."""
 
     name = "list"
@@ -124,7 +121,7 @@ class Numbers(Measured):
         return [distance(one, key, tolerance, least) for one, key, least in items]
 
 
-class Counts(Numbers):
+class Counts(Numbers, frozen=True):
     """Whole numbers in order, each exact, with credit for each."""
 
     def hold(self, value: Any) -> np.ndarray:
@@ -139,7 +136,7 @@ class Counts(Numbers):
         return [0.0 if same else math.inf for same in given == expected]
 
 
-class Count(Kind):
+class Count(Kind, frozen=True):
     name = "count"
 
     def hold(self, value: Any) -> int:
@@ -148,11 +145,11 @@ class Count(Kind):
         return round(number)
 
 
-class Row(Count):
+class Row(Count, frozen=True):
     """The number of one row of the table, counted from 1."""
 
 
-class Rows(Kind):
+class Rows(Kind, frozen=True):
     """A set of row numbers, counted from 1, held as a sorted array."""
 
     name = "rows"
@@ -164,7 +161,7 @@ class Rows(Kind):
         return ", ".join(map(str, value)) or "none"
 
 
-class Labels(Kind):
+class Labels(Kind, frozen=True):
     """A group for each row, under any names; held as 1, 2, ... in order of first appearance."""
 
     name = "labels"
@@ -175,8 +172,7 @@ class Labels(Kind):
         return np.array([numbers.setdefault(label, len(numbers) + 1) for label in labels])
 
 
-@dataclass(frozen=True)
-class Choice(Kind):
+class Choice(Kind, frozen=True):
     """One of some names. Students may also type the lab's word for it, in any language."""
 
     name = "choice"
@@ -188,13 +184,13 @@ class Choice(Kind):
         return str(value)
 
 
-class Formula(Kind):
+class Formula(Kind, frozen=True):
     """Arithmetic on the table's columns, held as ASCII such as `v^2/u`. Judge it by a rule."""
 
     name = "formula"
 
 
-class NamedNumbers(Kind):
+class NamedNumbers(Kind, frozen=True):
     """For a parameter: a number for each of some columns, typed as `u=2, v=3`."""
 
     name = "named numbers"
@@ -203,7 +199,7 @@ class NamedNumbers(Kind):
         return {column: Number().hold(number) for column, number in value.items()}
 
 
-class Text(Kind):
+class Text(Kind, frozen=True):
     """Words, which only a person can mark."""
 
     name = "text"

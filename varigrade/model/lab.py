@@ -2,11 +2,12 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from varigrade.language import Message, Problem, say
 from varigrade.language.texts import Texts, load_texts
@@ -51,17 +52,15 @@ class LabError(Problem):
         return cls(text)
 
 
-@dataclass(frozen=True)
-class Draw:
+class Draw(Struct, frozen=True):
     """One try at a student's data. Round the columns as they are to be printed."""
 
     columns: Mapping[str, Any]
-    parameters: Mapping[str, Any] = field(default_factory=dict)
-    planted: Mapping[str, Any] = field(default_factory=dict)  # for conditions only; never stored
+    parameters: Mapping[str, Any] = {}
+    planted: Mapping[str, Any] = {}  # for conditions only; never stored
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(Struct, frozen=True):
     key: str
     kind: Kind
     weight: float = 1.0
@@ -72,14 +71,12 @@ class Question:
 CONCLUSIONS = Question("conclusions", Text(), weight=0.0)
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(Struct, frozen=True):
     keys: tuple[str, ...]
     judge: Function
 
 
-@dataclass(frozen=True, eq=False)
-class Way:
+class Way(Struct, frozen=True, eq=False, dict=True):
     """Another way to work the lab, honest or mistaken: rival functions for some of its values."""
 
     name: str

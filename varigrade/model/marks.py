@@ -1,9 +1,12 @@
 """What a student handed in, and what it earned."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
 
 from varigrade.language import Message, Problem
 from varigrade.model.student import Student
@@ -56,8 +59,7 @@ class Slip(StrEnum):
     COARSE = "rounded_too_coarsely"
 
 
-@dataclass(frozen=True, slots=True)
-class Mark:
+class Mark(Struct, frozen=True, gc=False):
     """The verdict on one answer. It never holds an expected value."""
 
     outcome: Outcome
@@ -84,19 +86,18 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(Struct, frozen=True, dict=True):
     """One student's standing in one lab."""
 
     student: str
     variant: int
     status: Status
-    marks: Mapping[str, Mark] = field(default_factory=dict)
+    marks: Mapping[str, Mark] = {}
     notes: Sequence[Message] = ()  # for the student, about the submission as a whole
     penalty: float = 0.0  # the share of the score lost for lateness
     matches_data_of: str | None = None  # for the instructor only
 
-    @property
+    @cached_property
     def score(self) -> float | None:
         """None, never 0, when there was nothing to grade."""
         if self.status is not Status.GRADED:
@@ -135,8 +136,7 @@ class Notice:
     student: str | None = None
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Struct, frozen=True):
     """A student's result beside their key: for the instructor alone."""
 
     student: Student
@@ -144,8 +144,7 @@ class Work:
     expected: Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(Struct, frozen=True):
     """A student whose answers fit someone else's data. It never changes a score."""
 
     student: str

@@ -1,7 +1,6 @@
 """What a student is issued, and the settings that it is marked by."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 import msgspec
@@ -19,8 +18,7 @@ _Share = Annotated[float, msgspec.Meta(ge=0, le=1)]
 ALL = "all"
 
 
-@dataclass(frozen=True)
-class Packet:
+class Packet(msgspec.Struct, frozen=True):
     """One student's data for one lab. It holds no key and no secret."""
 
     lab: str
@@ -36,14 +34,15 @@ class Packet:
 
     def plain(self) -> dict[str, Any]:
         """The packet in JSON's types."""
-        fields = {name: value for name, value in vars(self).items() if name != "columns"}
-        return fields | {"data": {name: column.tolist() for name, column in self.columns.items()}}
+        plain = msgspec.structs.asdict(self)
+        data = {name: column.tolist() for name, column in plain.pop("columns").items()}
+        return plain | {"data": data}
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any]) -> "Packet":
         columns = {name: np.array(column, dtype=float) for name, column in plain["data"].items()}
-        identity = (plain[name] for name in ("lab", "student", "variant", "code"))
-        return cls(*identity, columns=columns, parameters=plain["parameters"])  # type: ignore[misc]
+        lab, student, variant, code = (plain[one] for one in ("lab", "student", "variant", "code"))
+        return cls(lab, student, variant, code, columns, plain["parameters"])
 
 
 class Marking(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

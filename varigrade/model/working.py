@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -175,7 +175,7 @@ class Working:
                 if not optional:
                     raise
         try:
-            value = _quietly(function, arguments)
+            value = _quiet(function)(**arguments)
             question = self.lab.questions.get(name)
             return question.kind.hold(value) if question else value
         except Problem:
@@ -187,10 +187,10 @@ class Working:
             raise LabError.of(error, self.lab.file, function) from error
 
 
-@np.errstate(all="ignore")
-def _quietly(function: Function, arguments: Mapping[str, Any]) -> Any:
+@cache
+def _quiet(function: Function) -> Function:
     """What overflows or divides by zero shows in the result; a warning would add nothing."""
-    return function(**arguments)
+    return np.errstate(all="ignore")(function)
 
 
 _ARITHMETIC = (ArithmeticError, np.linalg.LinAlgError)

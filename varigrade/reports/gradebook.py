@@ -13,7 +13,7 @@ from varigrade.reports.workbooks import as_csv, as_xlsx
 
 RESULTS_FORMAT = 1
 
-Graded = Sequence[tuple[Student, Result]]
+Results = Sequence[tuple[Student, Result]]
 
 
 def key_row(lab: Lab, student: Student, packet: Packet, answers: Mapping[str, Any]) -> list[object]:
@@ -31,11 +31,11 @@ def key_xlsx(lab: Lab, rows: Iterable[list[object]], language: Language) -> byte
     return as_xlsx({language(say("Answer key")): [head, *rows]})
 
 
-def grades_csv(graded: Graded, max_score: float) -> bytes:
-    return as_csv(_totals(graded, max_score))
+def grades_csv(results: Results, max_score: float) -> bytes:
+    return as_csv(_totals(results, max_score))
 
 
-def grades_xlsx(lab: Lab, graded: Graded, max_score: float, language: Language) -> bytes:
+def grades_xlsx(lab: Lab, results: Results, max_score: float, language: Language) -> bytes:
     keys = [*lab.questions, CONCLUSIONS.key]
 
     def row(student: Student, result: Result) -> list[object]:
@@ -43,16 +43,20 @@ def grades_xlsx(lab: Lab, graded: Graded, max_score: float, language: Language) 
         return [student.id, student.name, *(mark and round(mark.score, 2) for mark in marks)]
 
     head: list[object] = ["id", "name", *keys]
-    points = chain([head], starmap(row, graded))
+    points = chain([head], starmap(row, results))
     return as_xlsx(
-        {language(say("Grades")): _totals(graded, max_score), language(say("Points")): points}
+        {language(say("Grades")): _totals(results, max_score), language(say("Points")): points}
     )
 
 
 def results_json(
-    lab: Lab, graded: Graded, max_score: float, language: Language, **lists: Iterable[Notice]
+    lab: Lab,
+    entries: Iterable[bytes],
+    max_score: float,
+    language: Language,
+    **lists: Iterable[Notice],
 ) -> bytes:
-    """A line for each student, written as it is made: a large class's takes tens of megabytes."""
+    """A line for each student's entry, written as it comes: a large class's take 30 MB."""
     head = {"format": RESULTS_FORMAT, "lab": lab.name, "max_score": max_score}
     for name, notices in lists.items():
         head[name] = [
@@ -61,25 +65,16 @@ def results_json(
         ]
     file = io.BytesIO()
     file.write(msgspec.json.encode(head).removesuffix(b"}") + b',"students":[')
-    for place, (_, result) in enumerate(graded):
-        file.write((b",\n" if place else b"\n") + msgspec.json.encode(result.plain()))
+    for place, entry in enumerate(entries):
+        file.write((b",\n" if place else b"\n") + entry)
     file.write(b"\n]}\n")
     return file.getvalue()
 
 
-def _totals(graded: Graded, max_score: float) -> list[Sequence[object]]:
+def _totals(results: Results, max_score: float) -> list[Sequence[object]]:
     head = ("id", "name", "email", "group", "variant", "status", "score", "max_score")
     rows = [
-        (
-            who.id,
-            who.name,
-            who.email,
-            who.group,
-            one.variant,
-            one.status.value,
-            one.score,
-            max_score,
-        )
-        for who, one in graded
+        (who.id, who.name, who.email, who.group, one.variant, one.status, one.score, max_score)
+        for who, one in results
     ]
     return [head, *rows]

@@ -6,12 +6,13 @@ value that Jinja fills in is ever read as markup.
 
 import re
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from math_core import LatexToMathML
-from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 _TAG = re.compile(r"\{\{ .*? \}\}|\{% .*? %\}", re.DOTALL)
 # While Markdown runs, each tag is its number between two private-use characters.
@@ -46,7 +47,10 @@ def as_template(source: str) -> str:
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.dollarmath import dollarmath_plugin
+
     def typeset(latex: str, options: dict[str, Any]) -> str:
         if "\ue000" in latex:
             raise ValueError("write {{ values }} outside the $ signs")

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 import numpy as np
 from markupsafe import Markup
+from msgspec import Struct
 
 from varigrade.model import Array, Figure, Layer, Line, Points
 
@@ -38,8 +38,7 @@ SHAPES = {
 }
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(Struct, frozen=True):
     low: float
     high: float
     start: float  # the pixel of `low`
@@ -60,8 +59,7 @@ class Axis:
         return [(self.pixels(at), value) for at, value in inside]
 
 
-@dataclass(frozen=True)
-class Stroke:
+class Stroke(Struct, frozen=True):
     """One layer, as an SVG path."""
 
     path: str
@@ -70,8 +68,7 @@ class Stroke:
     label: str
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(Struct, frozen=True):
     grid: str  # a path
     x_ticks: Markup  # these three are `text` elements
     y_ticks: Markup

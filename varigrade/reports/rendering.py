@@ -2,13 +2,14 @@
 
 import html
 import math
+import re
 import traceback
 from collections.abc import Iterable, MutableMapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import jinja2
+import jinja2.ext
 import numpy as np
 from jinja2.loaders import split_template_path
 from markupsafe import Markup, escape
@@ -35,6 +36,13 @@ class _Environment(jinja2.Environment):
         return {**self.globals, **(d or {})}
 
 
+class _ConstantTexts(jinja2.ext.Extension):
+    """Jinja works a filter on a constant out once, but would call `say` anew for every page."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r'\{\{ say\(("[^"]*")\) \}\}', r"{{ \1 | _said }}", source)
+
+
 class Renderer:
     """Renders templates, showing every number to so many significant `digits`.
 
@@ -53,8 +61,10 @@ class Renderer:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            extensions=[_ConstantTexts],
         )
         self.jinja.filters |= {"word": wording.word, "points": wording.points}
+        self.jinja.filters["_said"] = lambda text: self.language(Message(text, None, {}))
         helpers: list[Any] = [self.number, self.polynomial, self.figure, self.table]
         self.jinja.globals |= {
             one.__name__: one for one in (*helpers, say, zip, formula, question_rows, mark_rows)

@@ -32,18 +32,14 @@ class Stencil:
                 elif _NUMBER_CELL in xml:
                     self.sheet = name, xml.replace("%", "%%").replace(_NUMBER_CELL, "<v>%r</v>")
                 else:
-                    _add(fixed, name, xml)
+                    fixed.writestr(zipfile.ZipInfo(name), xml, zipfile.ZIP_DEFLATED)
 
     def fill(self, texts: Mapping[str, str], numbers: Sequence[float]) -> bytes:
         """The numbers go in row by row."""
         pieces = self.texts.copy()
         pieces[1::2] = (escape(printable(texts[name]), quote=False) for name in pieces[1::2])
         file = io.BytesIO(self.fixed.getvalue())
-        with zipfile.ZipFile(file, "a") as archive:
-            _add(archive, _TEXTS, "".join(pieces))
-            _add(archive, self.sheet[0], self.sheet[1] % tuple(numbers))
+        with zipfile.ZipFile(file, "a") as archive:  # these two are too small to be worth packing
+            archive.writestr(zipfile.ZipInfo(_TEXTS), "".join(pieces))
+            archive.writestr(zipfile.ZipInfo(self.sheet[0]), self.sheet[1] % tuple(numbers))
         return file.getvalue()
-
-
-def _add(archive: zipfile.ZipFile, name: str, xml: str) -> None:
-    archive.writestr(zipfile.ZipInfo(name), xml, zipfile.ZIP_DEFLATED, compresslevel=1)

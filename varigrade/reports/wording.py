@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from varigrade.language import Language, Message, say
 from varigrade.language.texts import MistakeText, Texts
@@ -67,13 +69,12 @@ SLIPS: dict[str, tuple[Message, Message]] = {
 FOLLOWS = say("Right, given your own earlier answers, so it keeps its points.")
 
 
-@dataclass(frozen=True, eq=False)
-class Wording:
+class Wording(Struct, frozen=True, eq=False, dict=True):
     """One lab in one language."""
 
     lab: Lab
     language: Language
-    changes: Mapping[str, Any] = field(default_factory=dict)  # a course's, to the lab's texts
+    changes: Mapping[str, Any] = {}  # a course's, to the lab's texts
 
     @cached_property
     def texts(self) -> Texts:
@@ -120,8 +121,12 @@ class Wording:
 
     def prompt(self, question: Question, parameters: Mapping[str, Any]) -> str:
         """The question with how to answer it, for an answer sheet."""
-        text, how = self.question(question, parameters), self.how_to_type(question)
+        text, how = self.question(question, parameters), self._hows.get(question.key)
         return f"{text} ({how})" if how else text
+
+    @cached_property
+    def _hows(self) -> dict[str, str]:
+        return {key: self.how_to_type(one) for key, one in self.lab.questions.items()}
 
     def word(self, value: Any) -> str:
         """A parameter's value, a choice or a label, in full."""
