@@ -106,6 +106,14 @@ class Submissions:
         """Everyone's and nobody's, in the order of intake."""
         return self._select("")
 
+    def held(self) -> list[Submission]:
+        """Those whose owner is in doubt."""
+        return self._select("AND basis = ?", Basis.HELD)
+
+    def numbered(self, id: int) -> Submission | None:
+        # As text, since an id from an address may be too large for SQLite's integers.
+        return next(iter(self._select("AND id = ?", str(id))), None)
+
     def files(self, submission: Submission) -> list[tuple[str, bytes]]:
         """With archives unpacked, and with names that are safe under a folder on any system."""
         return self._unpacked(submission.files)[0]
