@@ -5,7 +5,7 @@ A tag that is not known here gives its contents, so that any template prints.
 
 import base64
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from statistics import fmean
 
 from selectolax.lexbor import LexborHTMLParser
@@ -33,12 +33,17 @@ _SPACE = re.compile(r"[ \t\r\n\f]+")
 _LONG_WORD = re.compile(r"\S{24}(?=\S{4})")
 _FONT = re.compile(r' font-family="[^"]*"')
 _FONT_SIZE = re.compile(r' font-size="([0-9]+(?:\.[0-9]+)?)"')
+_HELD = re.compile(r"data:image/[\w+]+;base64,(.*)", re.S)
 _EMPTY = "\u00a0"  # keeps a line's height
 
 
-def as_markup(html: str) -> str:
+def as_markup(html: str, keep: Callable[[bytes], str]) -> str:
+    """`keep` puts a picture where typst can read it, and returns its path."""
     tree = LexborHTMLParser(html)
     assert tree.root and tree.body
+    for picture in tree.css("img"):  # only those that the page holds: no address is ever followed
+        held = _HELD.fullmatch(picture.attributes.get("src") or "")
+        picture.attrs["src"] = keep(base64.b64decode(held[1])) if held else ""
     title, reader = tree.css_first("title"), tree.css_first("header dd")
     language = re.match("[a-z]{2,3}", tree.root.attributes.get("lang") or "")
     arguments = [language[0] if language else "en"]
@@ -76,7 +81,7 @@ def _node(node: Node) -> str:
             return _table(node)
         case "figure":
             return f"#plot[{_inside(node)}] "
-        case "blockquote" | "pre" if not any(node.iter()) or tag == "pre":
+        case "pre" | "blockquote" if tag == "pre" or not any(node.iter()):  # lines stay lines
             return f"#{tag}({string(_breakable(node.text().strip()))})"
         case "dl":
             return f"#dl{_blocks(node.iter()) or '[]'}"
@@ -117,11 +122,9 @@ def _drawing(node: Node) -> str:
 
 
 def _picture(node: Node) -> str:
-    """Only a picture that the page holds itself: an address is never followed."""
-    found = re.fullmatch(r"data:image/[\w+]+;base64,(.*)", node.attributes.get("src") or "", re.S)
-    if not found:
-        return _text(node.attributes.get("alt") or "")
-    return f"#picture(bytes(({','.join(map(str, base64.b64decode(found[1])))},)))"
+    if path := node.attributes.get("src"):
+        return f"#picture({string(path)})"
+    return _text(node.attributes.get("alt") or "")
 
 
 def _rows(table: Node) -> tuple[list[list[Node]], int, str]:

@@ -32,7 +32,7 @@
 }
 
 #let header(body) = block(width: 100%, stroke: (bottom: 1.2pt + accent), inset: (bottom: 8pt), below: 14pt, body)
-#let picture(data) = box(fitted(image(data)))
+#let picture(path) = box(fitted(image(path)))
 #let letterhead(..parts) = {
   set par(spacing: 0.55em)
   set image(height: 15mm)

@@ -1,5 +1,6 @@
 """Setting pages with typst, and binding the results into one file."""
 
+import hashlib
 import io
 import os
 import threading
@@ -28,7 +29,8 @@ class Press:
     def __init__(self) -> None:
         self._style = STYLE.read_text(encoding="utf-8")
         self._fonts = typst.Fonts()  # the system's serve for what typst's own lack
-        self._root = TemporaryDirectory()  # all that typst can read, and it stays empty
+        self._root = TemporaryDirectory()  # all that typst can read: the pages' own pictures
+        self._keeping = threading.Lock()
         self._pool = ThreadPoolExecutor(THREADS)
         self._own = threading.local()
 
@@ -42,7 +44,7 @@ class Press:
     def pdf(self, html: str) -> bytes:
         if not hasattr(self._own, "compiler"):
             self._own.compiler = typst.Compiler(root=self._root.name, font_paths=self._fonts)
-        source = (self._style + as_markup(html)).encode("utf-8")
+        source = (self._style + as_markup(html, self._keep)).encode("utf-8")
         try:
             return bytes(self._own.compiler.compile(source, format="pdf", pdf_tags=False))
         except typst.TypstError as error:
@@ -52,6 +54,14 @@ class Press:
                 error=error.message,
             )
             raise Problem(what) from error
+
+    def _keep(self, picture: bytes) -> str:
+        """As a file, typst decodes a logo once for all pages."""
+        path = Path(self._root.name, hashlib.sha256(picture).hexdigest())
+        with self._keeping:
+            if not path.exists():
+                path.write_bytes(picture)
+        return f"/{path.name}"
 
     def each(self, pages: Iterable[str]) -> Iterator[bytes]:
         """In order. Pages are asked for only a few ahead, so a large class needs little memory."""
