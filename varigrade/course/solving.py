@@ -1,6 +1,6 @@
 """`solve`: the worked solution, for any table or for one student."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -52,9 +52,8 @@ def solve_table(lab: Lab, file: Path, settings: Mapping[str, str]) -> Solution:
             )
         )
     own = list(lab.columns or ())
-    aliases = dict(zip(_BY_POSITION, own or _BY_POSITION, strict=False)) | {
-        name: name for name in own
-    }
+    aliases = dict(zip(_BY_POSITION, own or _BY_POSITION, strict=False))
+    aliases |= {name: name for name in own}
     for name in settings.keys() - aliases.keys() - lab.parameters.keys():
         what = say("{lab} has no parameter or column {name}.", lab=lab.name, name=name)
         raise Problem(unknown(what, name, [*lab.parameters, *aliases]))
@@ -90,12 +89,7 @@ def _read_table(
     sources = dict(picked)
     if len(sources) < len(lab.columns):
         found, notes = read_columns(str(file), data)
-        spare = [name for name in found if name not in picked.values()]
-        sources |= {name: name for name in lab.columns if name in spare and name not in picked}
-        spare = [name for name in spare if name not in sources.values()]
-        sources |= dict(
-            zip([one for one in lab.columns if one not in sources], spare, strict=False)
-        )
+        sources |= _matched(lab.columns, picked, found)
         if len(sources) < len(lab.columns):
             what = say(
                 "{file}: {lab} needs {n} column of numbers, but it has only: {names}.",
@@ -112,6 +106,15 @@ def _read_table(
         raise Problem(say("Pick a different column for each of: {names}.", names=list(sources)))
     found, notes = read_columns(str(file), data, [sources[name] for name in lab.columns])
     return dict(zip(lab.columns, found.values(), strict=True)), sources, notes
+
+
+def _matched(own: Iterable[str], picked: Mapping[str, str], found: Iterable[str]) -> dict[str, str]:
+    """The file's columns for those of the lab's that were not picked: by name, else in order."""
+    wanted = [name for name in own if name not in picked]
+    spare = [name for name in found if name not in picked.values()]
+    same = [name for name in wanted if name in spare]
+    others = ([name for name in names if name not in same] for names in (wanted, spare))
+    return {name: name for name in same} | dict(zip(*others, strict=False))
 
 
 def _parameter(bare: Working, name: str, text: str) -> Any:

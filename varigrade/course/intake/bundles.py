@@ -11,7 +11,7 @@ from varigrade.course.submissions import PACKET_FILES, File
 from varigrade.inputs.archives import is_archive
 from varigrade.model import Sheet
 
-Look = Callable[[File], Sheet | None]
+SheetReader = Callable[[File], Sheet | None]
 
 
 @dataclass
@@ -26,9 +26,9 @@ class Bundle:
 
 
 class Bundler:
-    def __init__(self, directory: Directory, codes: dict[str, str], look: Look) -> None:
-        """`look` reads a file as a filled answer sheet, if it is one."""
-        self.directory, self.codes, self.look = directory, codes, look
+    def __init__(self, directory: Directory, codes: dict[str, str], sheet_in: SheetReader) -> None:
+        """`sheet_in` reads a file as a filled answer sheet, if it is one."""
+        self.directory, self.codes, self.sheet_in = directory, codes, sheet_in
 
     def split(self, files: Sequence[File], place: tuple[str, ...] = ()) -> Iterator[Bundle]:
         """The submissions in a folder that is not one student's."""
@@ -38,13 +38,13 @@ class Bundler:
         shared: dict[str, Bundle] = {}
         separate: list[Bundle] = []
         for name in sorted(children) if place else children:
-            folder = name.endswith("/")
-            inside = [replace(file, path=file.path[folder:]) for file in children[name]]
+            folder, inside = name.endswith("/"), children[name]
+            if folder:
+                inside = [replace(file, path=file.path[1:]) for file in inside]
             if label := self.directory.label(name.rstrip("/")):
                 bundle = shared.setdefault(label.sender, Bundle(place, name, label.sender))
                 bundle.labels.append(label)
-                own = (label.file,) if label.file else () if folder else (name,)
-                bundle.files += [replace(one, path=own + one.path[not folder :]) for one in inside]
+                bundle.files += [_as_sent(file, label, folder) for file in inside]
             elif folder and not self._is_one_students(name, inside, given=not place):
                 separate += self.split(inside, (*place, name[:-1]))
             elif folder:
@@ -58,11 +58,12 @@ class Bundler:
         yield from separate
 
     def _is_one_students(self, name: str, files: list[File], given: bool) -> bool:
+        """Whether a folder is one submission. One that the instructor named is `given`."""
         if any(self.directory.label(part) for part in {part for one in files for part in one.path}):
             return False
         hint = self.directory.hint(name)
         work = [file for file in files if file.path[-1] not in PACKET_FILES]
-        sheets = {file: sheet for file in work if (sheet := self.look(file))}
+        sheets = {file: sheet for file in work if (sheet := self.sheet_in(file))}
         people, confirmed = set[str](), set[str]()
         for file in work:
             hints = [self.directory.hint(part) for part in _names(file)]
@@ -86,5 +87,13 @@ class Bundler:
         return is_archive(name[:-1]) or not (given or folders)
 
 
+def _as_sent(file: File, label: Label, in_folder: bool) -> File:
+    """Under the student's own name for it, or for the archive that it came in."""
+    if not label.file:
+        return file
+    return replace(file, path=(label.file, *file.path) if in_folder else (label.file,))
+
+
 def _names(file: File) -> list[str]:
+    """Each step of its path. Folders and archives end in a slash."""
     return [*(f"{part}/" for part in file.path[:-1]), file.path[-1]]
