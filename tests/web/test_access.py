@@ -168,3 +168,8 @@ def test_serve_keeps_to_loopback_logs_no_address_and_keeps_the_instructors(tmp_p
         with serving(tmp_path) as (_, _, again):
             assert again.rpartition("/")[2] == address.rpartition("/")[2]
             assert "Statistics" in words(Visitor(client, again).get())
+
+
+def test_a_number_too_large_for_the_store_is_just_not_found(web):
+    web.ann.get(f"/{LAB}/checks/{2**64}", status=404)
+    web.instructor.get(f"/labs/{LAB}/files/{2**64}", status=404)

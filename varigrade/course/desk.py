@@ -148,7 +148,7 @@ class Desk:
     def checked(self, number: int) -> tuple[Filled, Result] | None:
         """The sheet of a check that was used, and its marks."""
         sql = "SELECT name, data FROM checks WHERE lab = ? AND student = ? AND number = ?"
-        if not (files := self.store.run(sql, *self._own, number)):
+        if not (files := self.store.run(sql, *self._own, str(number))):  # of any size
             return None
         filled = self.read(files)
         return filled, grade(self.key, self.packet, filled.sheet, self.assignment.marking)
@@ -199,15 +199,3 @@ class Desk:
         result = standing_of(self.assignment, self.student, self.packet, self.key).result
         graded = result.status is Status.GRADED
         return result if graded or self.assignment.shown(self.student.id) else None
-
-
-def checks_used(assignment: Assignment) -> dict[str, int]:
-    sql = "SELECT student, count(*) FROM checks WHERE lab = ? GROUP BY student"
-    return dict(assignment.store.run(sql, assignment.lab.name))
-
-
-def submitters(assignment: Assignment) -> set[str]:
-    """The students on the roster from whom anything has come, by any way."""
-    sql = "SELECT DISTINCT student FROM submissions WHERE lab = ?"
-    rows = assignment.store.run(sql, assignment.lab.name)
-    return {id for (id,) in rows if id in assignment.course.roster}

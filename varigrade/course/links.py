@@ -50,9 +50,11 @@ def instructor_token(course: Course, first: str) -> str:
 
 def addresses(course: Course, base: str) -> dict[str, str]:
     """Everyone's address, by id. Only those who have none get a new one."""
-    rows = [(id, new_token()) for id in course.roster]
-    course.store.run_for_each("INSERT OR IGNORE INTO links VALUES (?, ?)", rows)
-    tokens = dict(course.store.run("SELECT student, token FROM links"))
+    sql = "SELECT student, token FROM links"
+    if lacking := course.roster.keys() - dict(course.store.run(sql)):
+        rows = [(id, new_token()) for id in lacking]
+        course.store.run_for_each("INSERT OR IGNORE INTO links VALUES (?, ?)", rows)
+    tokens = dict(course.store.run(sql))
     return {id: f"{base}/{STUDENTS}/{tokens[id]}" for id in course.roster}
 
 

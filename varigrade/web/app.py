@@ -23,8 +23,9 @@ from varigrade.inputs.tables import LARGEST_FILE
 from varigrade.language import Message, Problem, say
 from varigrade.reports.pages import Look
 from varigrade.web import course_pages, lab_pages, student_pages, work_pages
+from varigrade.web.rendering import render, script
 from varigrade.web.site import Site
-from varigrade.web.visit import NotFound, Page, Unconfirmed, Visit, render, script
+from varigrade.web.visit import NotFound, Page, Unconfirmed, Visit
 
 PAGES = {
     links.STUDENTS: student_pages.PAGES,

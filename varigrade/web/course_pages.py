@@ -8,7 +8,7 @@ from starlette.responses import RedirectResponse, Response
 from tzlocal import get_localzone_name
 
 from varigrade.course import editing, links
-from varigrade.course.desk import submitters
+from varigrade.course.activity import submitters
 from varigrade.course.folder import ROSTER, Course
 from varigrade.course.labs import lab_names
 from varigrade.course.overview import issued_labs

@@ -8,15 +8,14 @@ from pathlib import Path
 from starlette.responses import Response
 
 from varigrade.course import overrides
-from varigrade.course.desk import checks_used, submitters
+from varigrade.course.activity import checks_used, shown_students, submitters
 from varigrade.course.grading import grade_lab, survey
 from varigrade.course.intake import taking_in
 from varigrade.course.issuing import generate
 from varigrade.course.lms.exports import TARGETS, export
-from varigrade.course.lms.job import as_zip
 from varigrade.course.overview import issued_labs
 from varigrade.course.settings import LabSettings
-from varigrade.course.submissions import Basis
+from varigrade.course.zips import as_zip
 from varigrade.language import Message, say
 from varigrade.model import Notice, Status
 from varigrade.reports.class_page import class_page
@@ -46,8 +45,8 @@ def lab(visit: Visit) -> Response:
         values=_values(assignment.settings, visit),
         checks=checks_used(assignment),
         submitters=submitters(assignment),
-        held=[one for one in assignment.submissions.all() if one.basis is Basis.HELD],
-        shown={id for id in with_packet if assignment.shown(id)},
+        held=assignment.submissions.held(),
+        shown=shown_students(assignment),
     )
 
 
@@ -194,7 +193,7 @@ def _by_name(message: Message) -> Message:
     values = {
         key: one.name if isinstance(one, Path) else one for key, one in message.values.items()
     }
-    return replace(message, values=values)
+    return Message(message.text, message.plural, values)
 
 
 def _results(visit: Visit) -> Path:
@@ -218,7 +217,9 @@ def result_file(visit: Visit) -> Response:
 
 def student_file(visit: Visit) -> Response:
     assignment = visit.assignment()
-    return handed_in(visit, assignment, assignment.submissions.all())
+    if not (submission := assignment.submissions.numbered(visit.part("number"))):
+        raise NotFound
+    return handed_in(assignment, submission)
 
 
 ACTIONS = {

@@ -6,10 +6,11 @@ from functools import partial
 from starlette.responses import HTMLResponse, Response
 
 from varigrade.course.desk import FORM, Desk, Files, Filled
-from varigrade.course.issuing import packet_files
-from varigrade.course.lms.job import as_zip
+from varigrade.course.issuing import handout_page, packet_files
 from varigrade.course.overview import issued_labs
 from varigrade.course.standing import too_late
+from varigrade.course.submissions import Submission
+from varigrade.course.zips import packet_zip
 from varigrade.grader.marking import sheet_keys
 from varigrade.language import Problem, say
 from varigrade.model import CONCLUSIONS, Result
@@ -159,18 +160,23 @@ def feedback(visit: Visit) -> Response:
     )
 
 
+def _own_hand_in(visit: Visit, desk: Desk) -> Submission:
+    for one in desk.hand_ins():
+        if one.id == visit.part("number"):
+            return one
+    raise NotFound
+
+
 def receipt(visit: Visit) -> Response:
     desk = _desk(visit)
-    hand_ins = desk.hand_ins()
-    if not (submission := {one.id: one for one in hand_ins}.get(visit.part("number"))):
-        raise NotFound
+    submission = _own_hand_in(visit, desk)
     read = desk.try_to_read(desk.assignment.submissions.files(submission))
     return _page(
         visit,
         desk,
         "student/receipt.html",
         submission=submission,
-        latest=submission is hand_ins[-1],
+        latest=submission.id == desk.hand_ins()[-1].id,
         held=too_late(desk.assignment, desk.student, submission),
         filled=read if isinstance(read, Filled) else None,
         failure=None if isinstance(read, Filled) else read,
@@ -180,22 +186,20 @@ def receipt(visit: Visit) -> Response:
 
 def own_file(visit: Visit) -> Response:
     desk = _desk(visit)
-    return handed_in(visit, desk.assignment, desk.hand_ins())
-
-
-def _packet(desk: Desk) -> dict[str, bytes]:
-    return packet_files(desk.assignment, desk.student, desk.packet, desk.key)
+    return handed_in(desk.assignment, _own_hand_in(visit, desk))
 
 
 def handout(visit: Visit) -> Response:
     desk = _desk(visit)
-    return HTMLResponse(visit.framed(_packet(desk)["handout.html"].decode(), desk.assignment))
+    page = handout_page(desk.assignment, desk.student, desk.packet, desk.key)
+    return HTMLResponse(visit.framed(page, desk.assignment))
 
 
 def packet_file(visit: Visit) -> Response:
-    files, lab, name = _packet(_desk(visit)), visit.part("lab"), visit.part("name")
+    desk, name = _desk(visit), visit.part("name")
     if name == PACKET:
-        return download(f"{lab}.zip", as_zip((f"{lab}/{one}", files[one]) for one in files))
+        return download(f"{visit.part('lab')}.zip", packet_zip(desk.assignment, desk.student.id))
+    files = packet_files(desk.assignment, desk.student, desk.packet, desk.key)
     if name not in files:
         raise NotFound
     return download(name, files[name])

@@ -4,13 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cache
-from pathlib import Path
 from typing import IO, Any
 from urllib.parse import quote, urlencode
 
-import jinja2
-from markupsafe import Markup
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
@@ -18,18 +14,15 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from varigrade.course.assignment import Assignment
 from varigrade.course.folder import Course
 from varigrade.course.labs import lab_names
-from varigrade.course.lms.job import as_zip
 from varigrade.course.submissions import Submission
 from varigrade.course.term import on_the_clock
+from varigrade.course.zips import as_zip
 from varigrade.inputs.archives import portable_paths, split_path
-from varigrade.language import Language, Message, languages, say
+from varigrade.language import Message, languages
 from varigrade.model import Student
 from varigrade.reports.pages import Look
-from varigrade.reports.rendering import TEMPLATES
-from varigrade.reports.wording import OUTCOMES, STATUSES
+from varigrade.web.rendering import render
 from varigrade.web.site import Site, Snapshot
-
-OWN_TEMPLATES = Path(__file__).parent / "templates"
 
 
 class NotFound(Exception):
@@ -136,41 +129,9 @@ def download(name: str, data: bytes) -> Response:
     return Response(data, headers=headers, media_type="application/octet-stream")
 
 
-def handed_in(visit: Visit, assignment: Assignment, submissions: list[Submission]) -> Response:
-    """The submission in the path, if it is one of these: its file, or a zip of several."""
-    for one in submissions:
-        if one.id == visit.part("number"):
-            files = assignment.submissions.files(one)
-            return download(*files[0] if len(files) == 1 else (f"{one.id}.zip", as_zip(files)))
-    raise NotFound
-
-
-def render(template: str, look: Look, /, **values: Any) -> str:
-    return _templates(look.language).get_template(template).render(values, look=look)
-
-
-@cache
-def script() -> Markup:
-    """The one script, which the pages can do without."""
-    return Markup((OWN_TEMPLATES / "unsent.js").read_text(encoding="utf-8"))
-
-
-@cache
-def _templates(code: str) -> jinja2.Environment:
-    language = Language(code)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader([OWN_TEMPLATES, TEMPLATES]),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        finalize=lambda one: language.show(one) if isinstance(one, Message | float) else one,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
+def handed_in(assignment: Assignment, submission: Submission) -> Response:
+    """Its file, or a zip of several."""
+    files = assignment.submissions.files(submission)
+    return (
+        download(*files[0]) if len(files) == 1 else download(f"{submission.id}.zip", as_zip(files))
     )
-    templates.globals |= {
-        "say": say,
-        "script": script,
-        "outcomes": OUTCOMES,
-        "status_names": STATUSES,
-    }
-    return templates

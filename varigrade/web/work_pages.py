@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from varigrade.course import overrides
-from varigrade.course.desk import checks_used, submitters
+from varigrade.course.activity import checks_used, submitters
 from varigrade.language import say
 from varigrade.model import CONCLUSIONS, Student
 from varigrade.web.visit import NotFound, Page, Visit

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import wait
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -40,6 +40,7 @@ def start(visit: Visit, work: Callable[[Task], str], *fields: str) -> Response:
     The page that it returns is shown at the job's own address.
     """
     assignment = visit.assignment()
+    kept: AbstractContextManager[Mapping[str, list[Path]]]
     kept = Uploads(visit, fields).in_use() if fields else nullcontext({})
 
     def run(progress: Progress) -> str:

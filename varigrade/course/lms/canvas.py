@@ -41,8 +41,7 @@ def gradebook(job: Export) -> None:
 def _afresh(job: Export) -> tuple[str, float, list[list[str]]]:
     """Canvas finds a student by its own id, else by the login, else by the name."""
     assignment, standings = job.assignment, job.standings()
-    listed = {one.canvas_id: id for id, one in assignment.course.roster.items() if one.canvas_id}
-    numbers = {id: key for key, id in job.senders(CANVAS, listed).items() if key.isdecimal()}
+    numbers = {id: key for key, id in _students(job).items() if key.isdecimal()}
     points = assignment.marking.points
     rows = [
         [one.student.name, numbers.get(id, ""), "", one.student.email, "", job.grade(one, points)]
@@ -65,13 +64,10 @@ def _from_gradebook(job: Export, path: Path) -> tuple[str, float, list[list[str]
     settings = (number(row.cells[column]) for row in table.rows() if not row["id"])
     maximum = next(filter(None, settings), job.assignment.marking.points)
     standings, people = job.standings(), list(student_rows(table))
-    directory = Directory(job.assignment.course.roster)
-    known = directory.identify(
-        Participant(row["id"], full_name(row), row["login"], row["id_number"]) for row in people
+    students = _students(
+        job,
+        [Participant(row["id"], full_name(row), row["login"], row["id_number"]) for row in people],
     )
-    listed = {one.canvas_id: id for id, one in directory.roster.items() if one.canvas_id}
-    known = {key: id for key, id in known.items() if not directory.roster[id].canvas_id} | listed
-    students = job.senders(CANVAS, known)
     found = {students.get(row["id"]) for row in people}
     graded = (id for id, one in standings.items() if job.grade(one, maximum))
     job.leave_out((id for id in graded if id not in found), path.name)
@@ -84,6 +80,15 @@ def _from_gradebook(job: Export, path: Path) -> tuple[str, float, list[list[str]
         if row.cells[column] != "EX"  # excused
     ]
     return table.header[column], maximum, rows
+
+
+def _students(job: Export, participants: Sequence[Participant] = ()) -> dict[str, str]:
+    """By their numbers in Canvas. A number on the roster wins over what a gradebook suggests."""
+    roster = job.assignment.course.roster
+    known = Directory(roster).identify(participants) if participants else {}
+    known = {number: id for number, id in known.items() if not roster[id].canvas_id}
+    listed = {one.canvas_id: id for id, one in roster.items() if one.canvas_id}
+    return job.senders(CANVAS, known | listed)
 
 
 def _column(job: Export, header: Sequence[str], file: str) -> int:

@@ -13,9 +13,9 @@ from varigrade.language import Problem, say
 
 
 def _zips(job: Export) -> None:
-    for id in job.progress(list(job.assignment.course.roster), say("Packing")):
-        if data := job.packet_zip(id):
-            job.write(f"zips/{safe_name(id)}.zip", data)
+    ids = job.with_packets(job.assignment.course.roster)
+    for id, data in zip(ids, job.packet_zips(ids), strict=True):
+        job.write(f"zips/{safe_name(id)}.zip", data)
     job.steps.append(
         say(
             "{folder} has a zip for each student, named by their id. Send each their own.",

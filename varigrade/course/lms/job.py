@@ -1,18 +1,17 @@
 """What every export starts from, and what it gives back."""
 
-import io
-import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from varigrade.course.assignment import Assignment
+from varigrade.course.cores import PART, Cores, batched
 from varigrade.course.folder import Progress, silently
 from varigrade.course.grading import grade_lab
 from varigrade.course.intake.owners import label_of
-from varigrade.course.issuing import packet_files
 from varigrade.course.standing import Standing
+from varigrade.course.zips import packet_zip
 from varigrade.language import Message, say
 from varigrade.model import Notice
 
@@ -81,21 +80,18 @@ class Export:
         )
         self.problems += [Notice(reason, student=id) for id in students]
 
-    def packet_zip(self, id: str) -> bytes | None:
-        """From the store, so that nothing typed into `packets/` goes out."""
-        assignment = self.assignment
-        if not (packet := assignment.packet_or_notice(id, self.problems)):
-            return None
-        student = assignment.course.student(id)
-        files = packet_files(assignment, student, packet, assignment.key(packet))
-        return as_zip((f"{assignment.lab.name}/{name}", data) for name, data in files.items())
+    def with_packets(self, ids: Iterable[str]) -> list[str]:
+        """Those of these students who have one. The others go among the problems."""
+        issued = set(self.assignment.codes().values())
+        return [
+            id for id in ids if id in issued or self.assignment.packet_or_notice(id, self.problems)
+        ]
+
+    def packet_zips(self, ids: Sequence[str]) -> Iterator[bytes]:
+        with Cores.for_class(self.assignment) as cores:
+            for zips in cores.map(_packet_zips, batched(self.progress(ids, say("Packing")), PART)):
+                yield from zips
 
 
-def as_zip(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """An archive whose bytes depend on its contents alone."""
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, data in files:
-            info = zipfile.ZipInfo(name)
-            info.external_attr = 0o644 << 16
-            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
-    return packed.getvalue()
+def _packet_zips(assignment: Assignment, ids: list[str]) -> list[bytes]:
+    return [packet_zip(assignment, id) for id in ids]

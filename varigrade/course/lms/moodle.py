@@ -8,10 +8,11 @@ from varigrade.course.headers import Row
 from varigrade.course.intake.directory import Directory
 from varigrade.course.intake.history import History
 from varigrade.course.intake.taking_in import remember
-from varigrade.course.lms.job import Export, as_zip
+from varigrade.course.lms.job import Export
 from varigrade.course.lms.names import MOODLE
 from varigrade.course.lms.worksheet import Worksheet
 from varigrade.course.standing import Standing
+from varigrade.course.zips import as_zip
 from varigrade.inputs import numbers
 from varigrade.inputs.archives import portable
 from varigrade.language import Problem, say
@@ -60,11 +61,10 @@ def grades(job: Export) -> None:
 def packets(job: Export) -> None:
     sheet, lab = _worksheet(job), job.assignment.lab.name
     students = _students(job, sheet)
-    zips = [
-        (_entry(sheet, number, f"{lab}.zip"), data)
-        for number, id in job.progress(list(students.items()), say("Packing"))
-        if (data := job.packet_zip(id))
-    ]
+    issued = set(job.with_packets(students.values()))
+    ids = {number: id for number, id in students.items() if id in issued}
+    names = (_entry(sheet, number, f"{lab}.zip") for number in ids)
+    zips = zip(names, job.packet_zips(list(ids.values())), strict=True)
     archive = job.write("moodle-packets.zip", as_zip(zips))
     listed = set(students.values())
     job.leave_out((id for id in job.assignment.course.roster if id not in listed), sheet.name)
@@ -74,7 +74,7 @@ def packets(job: Export) -> None:
             reason = say("{name} gets no packet: no row of roster.csv is surely theirs.", name=name)
             job.problems.append(Notice(reason, sheet.name))
     job.steps += [
-        say("Packets in the archive: {n}.", n=len(zips)),
+        say("Packets in the archive: {n}.", n=len(ids)),
         say(
             "In Moodle, open the assignment's submissions, choose “Upload multiple feedback files "
             "in a zip”, and pick {file}. Each student then finds their own packet under Feedback.",

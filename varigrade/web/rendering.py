@@ -1,0 +1,46 @@
+"""The web pages' templates, which build on those of the reports."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from markupsafe import Markup
+
+from varigrade.language import Language, Message, say
+from varigrade.reports.pages import Look
+from varigrade.reports.rendering import TEMPLATES
+from varigrade.reports.wording import OUTCOMES, STATUSES
+
+WEB_TEMPLATES = Path(__file__).parent / "templates"
+
+
+def render(template: str, look: Look, /, **values: Any) -> str:
+    return _templates(look.language).get_template(template).render(values, look=look)
+
+
+@cache
+def script() -> Markup:
+    """The one script, which the pages can do without."""
+    return Markup((WEB_TEMPLATES / "unsent.js").read_text(encoding="utf-8"))
+
+
+@cache
+def _templates(code: str) -> jinja2.Environment:
+    language = Language(code)
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([WEB_TEMPLATES, TEMPLATES]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        finalize=lambda one: language.show(one) if isinstance(one, Message | float) else one,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals |= {
+        "say": say,
+        "script": script,
+        "outcomes": OUTCOMES,
+        "status_names": STATUSES,
+    }
+    return templates
