@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 SETTINGS, ROSTER, STORE = "course.yaml", "roster.csv", "course.db"
 
+Contents = str | bytes | Iterable[bytes]
+
 
 class Progress(Protocol):
     """Hands out the items of a long job, and shows how far it has come."""
@@ -75,7 +77,7 @@ class Course:
             zone = timezone or get_localzone_name() or "UTC"
             settings = first_settings(title or root.resolve().name, language, zone)
             SettingsFile(root / SETTINGS, settings)
-            write_file(root / SETTINGS, settings.encode("utf-8"))
+            write_file(root / SETTINGS, settings)
         if students or not (root / ROSTER).exists():
             name = Language(language)(say("Variant"))
             students = students or [Student(str(n), f"{name} {n}", variant=n) for n in VARIANTS]
@@ -133,24 +135,27 @@ class Course:
         with FileLock(self.root / ".lock"):
             yield
 
-    def write(self, path: Path, data: bytes | str) -> list[Notice]:
+    def write(self, path: Path, data: Contents) -> list[Notice]:
         """Write a file that can be rebuilt. One that is open elsewhere gets a notice instead."""
         try:
-            write_file(path, data.encode("utf-8") if isinstance(data, str) else data)
+            write_file(path, data)
         except PermissionError:
             reason = say("It could not be written. If it is open in Excel, close it and run again.")
             return [Notice(reason, path.relative_to(self.root).as_posix())]
         return []
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: Contents) -> None:
     """Whole or not at all, whenever the program is stopped."""
+    data = data.encode("utf-8") if isinstance(data, str) else data
     draft = path.with_name(f".{path.name}.tmp")
     try:
-        draft.write_bytes(data)
+        file = draft.open("wb")
     except FileNotFoundError:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
+        file = draft.open("wb")
+    with file:
+        file.writelines([data] if isinstance(data, bytes) else data)
     try:
         draft.replace(path)
     except OSError:

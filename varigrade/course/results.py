@@ -84,7 +84,7 @@ def write_results(assignment: Assignment, graded: Graded) -> None:
     lists = {"problems": graded.problems, "notices": graded.notices}
     with course.store.reading():
         record = gradebook.results_json(lab, entries, points, language, **lists)
-    graded.problems += course.write(folder / "results.json", record)
+        graded.problems += course.write(folder / "results.json", record)
 
 
 def _class_page(assignment: Assignment, graded: Graded) -> str:

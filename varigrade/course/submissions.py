@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from itertools import chain, zip_longest
 from typing import IO, Any
 
@@ -120,7 +120,7 @@ class Submissions:
 
     def sheet(self, files: Sequence[File], keys: Collection[str]) -> tuple[str, Sheet]:
         """The filled sheet among these files, and its name. Raises `Problem`."""
-        known, key = self.sheets.setdefault(tuple(files), {}), frozenset(keys)
+        known, key = self.sheets.setdefault(tuple(files), {}), _one_set(*keys)
         if key not in known:
             found, faults = self._unpacked(files)
             self._faults[tuple(files)] = faults
@@ -210,6 +210,12 @@ class Submissions:
     def _select(self, condition: str, *values: object) -> list[Submission]:
         sql = f"SELECT {', '.join(_FIELDS)} FROM submissions WHERE lab = ? {condition} ORDER BY id"
         return [_loaded(row) for row in self.store.run(sql, self.lab, *values)]
+
+
+@cache
+def _one_set(*keys: str) -> frozenset[str]:
+    """Shared by all sheets: a set for each would take more memory than its answers."""
+    return frozenset(keys)
 
 
 def entries_of(files: Iterable[tuple[str, bytes]]) -> Iterator[Entry]:

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from contextvars import copy_context
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -175,7 +176,7 @@ class Working:
                 if not optional:
                     raise
         try:
-            value = _quiet(function)(**arguments)
+            value = _QUIET.copy().run(function, **arguments)
             question = self.lab.questions.get(name)
             return question.kind.hold(value) if question else value
         except Problem:
@@ -187,10 +188,9 @@ class Working:
             raise LabError.of(error, self.lab.file, function) from error
 
 
-@cache
-def _quiet(function: Function) -> Function:
-    """What overflows or divides by zero shows in the result; a warning would add nothing."""
-    return np.errstate(all="ignore")(function)
-
+# What overflows or divides by zero shows in the result; a warning would add nothing. NumPy keeps
+# this setting in a context variable, and entering a ready context is far quicker than `errstate`.
+with np.errstate(all="ignore"):
+    _QUIET = copy_context()
 
 _ARITHMETIC = (ArithmeticError, np.linalg.LinAlgError)

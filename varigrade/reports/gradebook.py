@@ -1,7 +1,6 @@
 """The instructor's tables: the key and the grades."""
 
-import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, starmap
 from typing import Any
 
@@ -55,20 +54,18 @@ def results_json(
     max_score: float,
     language: Language,
     **lists: Iterable[Notice],
-) -> bytes:
-    """A line for each student's entry, written as it comes: a large class's take 30 MB."""
+) -> Iterator[bytes]:
+    """A line for each student's entry, piece by piece: those of 10,000 students take 30 MB."""
     head = {"format": RESULTS_FORMAT, "lab": lab.name, "max_score": max_score}
     for name, notices in lists.items():
         head[name] = [
             {"file": one.file, "student": one.student, "reason": language(one.reason)}
             for one in notices
         ]
-    file = io.BytesIO()
-    file.write(msgspec.json.encode(head).removesuffix(b"}") + b',"students":[')
+    yield msgspec.json.encode(head).removesuffix(b"}") + b',"students":['
     for place, entry in enumerate(entries):
-        file.write((b",\n" if place else b"\n") + entry)
-    file.write(b"\n]}\n")
-    return file.getvalue()
+        yield (b",\n" if place else b"\n") + entry
+    yield b"\n]}\n"
 
 
 def _totals(results: Results, max_score: float) -> list[Sequence[object]]:
