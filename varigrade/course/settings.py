@@ -19,6 +19,7 @@ from varigrade.model.dataset import PUBLIC, SOURCE, SYNTHETIC
 from varigrade.model.kinds import Measured
 from varigrade.model.packet import ALL
 from varigrade.reports.pages import Look
+from varigrade.variants import BUILT_IN
 
 Place = tuple[str, ...]
 
@@ -182,7 +183,8 @@ class SettingsFile:
         except (KeyError, ValueError, OSError):
             what = say("Name the time zone by its city, as in Europe/Warsaw.")
             raise self.error(("timezone",), what) from None
-        known = lab_names(self.path.parent) if settings.labs else []
+        # Looking through the installed packages for labs takes longer than all the rest.
+        known = lab_names(self.path.parent) if settings.labs.keys() - BUILT_IN else BUILT_IN
         for name in settings.labs.keys() - known:
             what = say("There is no lab {name}.", name=name)
             raise self.error(("labs", name), unknown(what, name, known))
