@@ -1,7 +1,8 @@
 """Time each kind of web page and action on loopback: python -m benchmarks.pages COURSE LAB
 
 The lab must be issued, graded and still open. A copy of the course is served, so the course stays
-as it is. It needs Linux or macOS, for `resource`.
+as it is. Issuing and exporting do the commands' own work, and are left to their benchmarks.
+It needs Linux or macOS, for `resource`.
 """
 
 import csv
@@ -21,7 +22,7 @@ import httpx
 from benchmarks.rush import attempts, form_of, serving
 from benchmarks.simulated import saved_workbook
 from varigrade.course.assignment import Assignment
-from varigrade.course.folder import ROSTER, Course
+from varigrade.course.folder import ROSTER, SETTINGS, Course
 
 TURNS = 3  # for what can be done again; their median is shown
 
@@ -71,7 +72,7 @@ def study(student, lab, sheets):
     student.look("lab page, after handing in", here)
 
 
-def teach(instructor, lab, id, key, roster):
+def teach(instructor, lab, id, key, root):
     here, work = f"/labs/{lab}", f"/labs/{lab}/work?{httpx.QueryParams(id=id)}"
     instructor.look("home")
     instructor.look("lab page", here)
@@ -82,9 +83,13 @@ def teach(instructor, lab, id, key, roster):
     instructor.send("set the due date", here, do="set", **{"due-day": "2999-03-01"})
     instructor.send("extend", work, do="extend", **{"until-day": "2999-03-08"})
     instructor.send("take the extension back", work, do="extend")
-    instructor.look("settings", "/settings")
+    page = instructor.look("settings", "/settings").text
+    version = re.search(r'name="version" value="(\w+)"', page)[1]
+    text = (root / SETTINGS).read_text(encoding="utf-8")
+    instructor.send("save the settings", "/settings", do="save", version=version, text=text)
     instructor.look("students", "/students")
-    instructor.send("replace the roster", "/students", {"roster": (ROSTER, roster)}, do="roster")
+    files = {"roster": (ROSTER, (root / ROSTER).read_bytes())}
+    instructor.send("replace the roster", "/students", files, do="roster")
     instructor.look("export page", f"{here}/export")
     instructor.send("close the lab and grade", here, do="reveal", sure="yes")
     instructor.look("lab page, once closed", here)
@@ -105,8 +110,9 @@ def browse(root, lab):
         homes = {row["id"]: row["url"] for row in csv.DictReader(io.StringIO(links))}
         student = Browser(client, "student", homes[id])
         study(student, lab, sheets)
-        teach(instructor, lab, id, next(iter(sheets[0])), (root / ROSTER).read_bytes())
+        teach(instructor, lab, id, next(iter(sheets[0])), root)
         student.look("feedback and solution", f"/{lab}/result")
+        instructor.send("reopen the lab", f"/labs/{lab}", do="reopen", sure="yes")
         instructor.send("replace a link", "/students", do="link", id=id, sure="yes")
 
 
