@@ -1,5 +1,6 @@
 """Nothing is lost to a kill, a full disk, a second command or a file that is open elsewhere."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -54,13 +55,13 @@ def test_a_full_disk_gets_a_message_and_the_next_run_completes(tmp_path, growth)
 
 
 def test_a_workbook_that_is_open_in_excel_gets_a_message_and_the_rest_is_written(room, monkeypatch):
-    def replace(draft, target, real=Path.replace):
-        if target.name == "grades.xlsx":
+    def replace(draft, target, real=os.replace):
+        if Path(target).name == "grades.xlsx":
             raise PermissionError(13, "Access is denied")  # as on Windows
         return real(draft, target)
 
     room.hand_in(room.generate(LAB)["1"], room.key(LAB, "1"))
-    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr(os, "replace", replace)
     assert room.grade(LAB, status=1)["1"]["score"] == 100
     [problem] = room.results(LAB)["problems"]
     assert (problem["file"], "Excel" in problem["reason"]) == (f"results/{LAB}/grades.xlsx", True)

@@ -56,7 +56,7 @@ def serve(console: Console, port: int, host: str, base: str | None) -> None:
 @pass_console
 def links(console: Console, base: str) -> None:
     """Write each student's private address to links.csv. Those given before stay the same."""
-    from varigrade.course.folder import write_file
+    from varigrade.course.files import write_file
     from varigrade.course.links import NAME, base_address, is_local, links_csv
 
     course, base = console.course, base_address(base)

@@ -50,7 +50,7 @@ def solve(
     as_json: bool,
 ) -> bool:
     """Write the worked solution for any table, or for one student."""
-    from varigrade.course.folder import write_file
+    from varigrade.course.files import write_file
     from varigrade.course.labs import find_lab
     from varigrade.course.solving import solve_student, solve_table
     from varigrade.model import Marking
@@ -85,7 +85,7 @@ def solve(
         (console.warn if as_json else console.tell)(note)
     if out or not as_json:
         text = pages.solution(solution.key, solution.subtitle, solution.notes)
-        write_file(out or page, text.encode("utf-8"))
+        write_file(out or page, text)
         (console.warn if as_json else console.tell)(
             say("The worked solution: {file}", file=out or page)
         )

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from varigrade.course.assignment import Assignment
-from varigrade.course.folder import SETTINGS, STORE, Course, write_file
+from varigrade.course.files import write_file
+from varigrade.course.folder import SETTINGS, STORE, Course
 from varigrade.course.grading import grade_lab
 from varigrade.course.issuing import generate
 from varigrade.course.labs import find_lab
@@ -84,7 +85,7 @@ def demo_course(root: Path, language: str = "en") -> Course:
     offline = [f"  {lab}:\n    source: synthetic\n" for lab in BUILT_IN if find_lab(lab).datasets]
     title = Language(language)(say("varigrade demo"))
     settings = [first_settings(title, language, "UTC"), "\nlabs:\n", *offline]
-    write_file(root / SETTINGS, "".join(settings).encode("utf-8"))
+    write_file(root / SETTINGS, "".join(settings))
     return Course.create(root, STUDENTS, language, SEED)
 
 

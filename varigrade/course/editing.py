@@ -10,7 +10,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.resolver import VersionedResolver
 
 from varigrade.course.assignment import Assignment
-from varigrade.course.folder import ROSTER, SETTINGS, Course, write_file
+from varigrade.course.files import write_file
+from varigrade.course.folder import ROSTER, SETTINGS, Course
 from varigrade.course.roster import roster_csv
 from varigrade.course.settings import Place, SettingsFile
 from varigrade.inputs.text import decode
@@ -70,7 +71,7 @@ def with_settings(course: Course, text: str) -> Course:
 
 def save_settings(course: Course, text: str) -> None:
     with_settings(course, text)
-    write_file(course.root / SETTINGS, text.encode("utf-8"))
+    write_file(course.root / SETTINGS, text)
 
 
 def save_roster(course: Course, students: list[Student]) -> None:

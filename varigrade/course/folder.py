@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from varigrade.course.files import Contents, write_file
 from varigrade.course.labs import unknown
 from varigrade.course.look import check_text_files, text_changes
 from varigrade.course.roster import read_roster, roster_csv
@@ -19,8 +20,6 @@ from varigrade.reports.pages import Look, Pages
 T = TypeVar("T")
 
 SETTINGS, ROSTER, STORE = "course.yaml", "roster.csv", "course.db"
-
-Contents = str | bytes | Iterable[bytes]
 
 
 class Progress(Protocol):
@@ -143,24 +142,6 @@ class Course:
             reason = say("It could not be written. If it is open in Excel, close it and run again.")
             return [Notice(reason, path.relative_to(self.root).as_posix())]
         return []
-
-
-def write_file(path: Path, data: Contents) -> None:
-    """Whole or not at all, whenever the program is stopped."""
-    data = data.encode("utf-8") if isinstance(data, str) else data
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        file = draft.open("wb")
-    except FileNotFoundError:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("wb")
-    with file:
-        file.writelines([data] if isinstance(data, bytes) else data)
-    try:
-        draft.replace(path)
-    except OSError:
-        draft.unlink()
-        raise
 
 
 def _write_roster(path: Path, data: bytes) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,8 +18,8 @@ from varigrade.course.submissions import ReadSheets
 from varigrade.course.term import now
 from varigrade.grader.copies import find_copies
 from varigrade.grader.sources import name_source_mistakes
-from varigrade.language import Problem, say
-from varigrade.model import Notice, Student
+from varigrade.language import say
+from varigrade.model import Notice, Packet, Student, Working
 
 
 def grade_lab(
@@ -32,7 +31,7 @@ def grade_lab(
 ) -> Graded:
     with assignment.course.locked():
         with Cores.for_class(assignment) as cores:
-            graded = _take_in(assignment, paths, worksheet, progress)
+            graded = _take_in(cores, paths, worksheet, progress)
             time = now()
             if reveal:
                 _reveal(assignment, time)
@@ -51,17 +50,18 @@ def survey(
 ) -> Graded:
     """The class as it stands. It writes no result, and shows nobody their solution."""
     with assignment.course.locked(), Cores.for_class(assignment) as cores:
-        graded = _take_in(assignment, paths, worksheet, progress)
+        graded = _take_in(cores, paths, worksheet, progress)
         for _ in _grade_class(cores, graded, None, progress):
             pass
         return graded
 
 
 def _take_in(
-    assignment: Assignment, paths: Sequence[Path], worksheet: Path | None, progress: Progress
+    cores: Cores, paths: Sequence[Path], worksheet: Path | None, progress: Progress
 ) -> Graded:
+    assignment = cores.assignment
     assignment.expect_issued()
-    problems = take_in(assignment, paths, worksheet, progress)
+    problems = take_in(cores, paths, worksheet, progress)
     return Graded(problems=problems, notices=assignment.recipe_changes())
 
 
@@ -100,19 +100,13 @@ def _grade_class(
 ) -> Iterator[tuple[Standing, Feedback]]:
     """Everyone's standing goes into `graded`. Given a time, each comes with their feedback."""
     assignment = cores.assignment
-    students = list(assignment.course.roster.values())
+    students = progress(list(assignment.course.roster.values()), say("Grading"))
     parts = ((some, _sheets_read(assignment, some)) for some in batched(students, PART))
-    outcomes = chain.from_iterable(cores.map(partial(_grade_part, time=time), parts))
-    for _, outcome in zip(progress(students, say("Grading")), outcomes, strict=True):
-        if isinstance(outcome, Notice):
-            graded.problems.append(outcome)
-            continue
-        standing, feedback = outcome
-        graded.standings.append(standing)
-        graded.problems += standing.problems
-        graded.notices += standing.notices
-        if feedback:
-            yield standing, feedback
+    for standings, pages, unissued in cores.map(partial(_grade_part, time=time), parts):
+        graded.standings += standings
+        graded.problems += [*unissued, *(one for each in standings for one in each.problems)]
+        graded.notices += [one for each in standings for one in each.notices]
+        yield from zip(standings, pages, strict=False)
     graded.copies = find_copies([standing.work for standing in graded.standings])
     sources = {copy.student: copy.source for copy in graded.copies}
     for standing in graded.standings:
@@ -126,28 +120,32 @@ def _sheets_read(assignment: Assignment, students: list[Student]) -> ReadSheets:
     if not submissions.sheets:
         return {}
     with assignment.store.reading():
-        return submissions.take_sheets(one for who in students for one in submissions.of(who.id))
+        return submissions.take_sheets(
+            one.files for who in students for one in submissions.of(who.id)
+        )
 
 
 def _grade_part(
     assignment: Assignment, part: tuple[list[Student], ReadSheets], time: datetime | None
-) -> list[tuple[Standing, Feedback | None] | Notice]:
+) -> tuple[list[Standing], list[Feedback], list[Notice]]:
+    """Some students' standings and feedback, and a notice for each who has no packet."""
     students, sheets = part
     assignment.submissions.sheets |= sheets
+    unissued: list[Notice] = []
     with assignment.store.reading():
-        return [_grade_student(assignment, student, time) for student in students]
+        marked = [
+            _mark(assignment, student, packet)
+            for student in students
+            if (packet := assignment.packet_or_notice(student.id, unissued))
+        ]
+        pages = [feedback_at(assignment, *one, time) for one in marked] if time else []
+    return [standing for standing, _ in marked], pages, unissued
 
 
-def _grade_student(
-    assignment: Assignment, student: Student, time: datetime | None
-) -> tuple[Standing, Feedback | None] | Notice:
-    try:
-        packet = assignment.issued_packet(student.id)
-    except Problem as problem:
-        return Notice(problem.message, student=student.id)
+def _mark(assignment: Assignment, student: Student, packet: Packet) -> tuple[Standing, Working]:
     # A fault in the lab or the settings stops here, and the last results stay as they are.
     key = assignment.key(packet)
     standing = standing_of(assignment, student, packet, key)
     rows = partial(assignment.sources.at_hand, packet.variant)
     standing.result = name_source_mistakes(key, standing.result, assignment.marking, rows)
-    return standing, feedback_at(assignment, standing, key, time) if time else None
+    return standing, key

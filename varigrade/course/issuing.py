@@ -3,8 +3,8 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -85,34 +85,37 @@ class _Made(NamedTuple):
     key_row: list[object]
 
 
-class _Failed(NamedTuple):
-    variant: int
-    why: Message
+Failures = dict[int, Message]  # by variant: what failed once would fail again
 
 
-def _make(assignment: Assignment, part: list[tuple[Student, int]]) -> list[_Made | _Failed]:
+def _make(assignment: Assignment, part: list[tuple[Student, int]]) -> tuple[list[_Made], Failures]:
     """Each student's packet: the one issued before, or else a new one of this variant."""
-    made: list[_Made | _Failed] = []
-    failed = set()
+    packets: list[tuple[Student, Packet, Working, str | None]] = []
+    failed: Failures = {}
     for student, variant in part:
         if packet := assignment.packet(student.id):
-            key, record = assignment.key(packet), None
-        elif variant in failed:
-            continue
-        else:
-            try:
+            packets.append((student, packet, assignment.key(packet), None))
+        elif variant not in failed:
+            with _noting_failure(failed, variant):
                 packet, key = assignment.draw(student.id, variant, assignment.course.secret)
-            except LabError:
-                raise
-            except Problem as failure:
-                failed.add(variant)
-                made.append(_Failed(variant, failure.message))
-                continue
-            record = msgspec.json.encode(packet.plain()).decode()
+                packets.append((student, packet, key, msgspec.json.encode(packet.plain()).decode()))
+    made = []
+    for student, packet, key, record in packets:
         files = packet_files(assignment, student, packet, key)
         row = gradebook.key_row(assignment.lab, student, packet, key.answers())
         made.append(_Made(student, packet.variant, packet.code, record, files, row))
-    return made
+    return made, failed
+
+
+@contextmanager
+def _noting_failure(failed: Failures, variant: int) -> Iterator[None]:
+    """A variant that cannot be drawn stops no other. A fault in the lab stops all."""
+    try:
+        yield
+    except LabError:
+        raise
+    except Problem as failure:
+        failed[variant] = failure.message
 
 
 class _Issuer:
@@ -120,7 +123,7 @@ class _Issuer:
         self.assignment, self.course, self.lab = assignment, assignment.course, assignment.lab
         self.variants = deal_variants(self.course)
         self.earlier = set(assignment.codes().values())
-        self.failed: dict[int, Message] = {}  # by variant: what failed once would fail again
+        self.failed: Failures = {}
         self.issued = Issued(notices=assignment.recipe_changes())
         self.edited: list[str] = []
 
@@ -162,12 +165,8 @@ class _Issuer:
         """Here, so that a dataset is downloaded once, and a silent server is waited for once."""
         wanted = (variant for id, variant in self.variants.items() if id not in self.earlier)
         for variant in dict.fromkeys(wanted) if self.lab.datasets else ():
-            try:
+            with _noting_failure(self.failed, variant):
                 self.assignment.sources.of(variant)
-            except LabError:
-                raise
-            except Problem as failure:
-                self.failed[variant] = failure.message
 
     def _packets(self, cores: Cores, progress: Progress) -> Iterator[_Made]:
         def due(student: Student) -> bool:
@@ -175,11 +174,9 @@ class _Issuer:
 
         students = progress(list(self.course.roster.values()), say("Issuing packets"))
         orders = ((student, self.variants[student.id]) for student in students if due(student))
-        for made in chain.from_iterable(cores.map(_make, batched(orders, PART))):
-            if isinstance(made, _Failed):
-                self.failed.setdefault(*made)
-            elif due(made.student):
-                yield made
+        for made, failed in cores.map(_make, batched(orders, PART)):
+            yield from (one for one in made if due(one.student))
+            self.failed = failed | self.failed
 
     def _store(self, batch: list[_Made]) -> None:
         name, recipe = self.lab.name, self.assignment.recipe

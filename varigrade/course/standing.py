@@ -56,7 +56,7 @@ def standing_of(assignment: Assignment, student: Student, packet: Packet, key: W
     history = assignment.submissions.of(student.id)
     standing = Standing(student, packet, missing, key.answers(), history)
     excuses = _choose_submission(assignment, standing, key)
-    assignment.submissions.take_sheets(history)  # to free them
+    assignment.submissions.take_sheets(one.files for one in history)  # to free them
     _apply_manual_marks(assignment, standing, key)
     if not standing.history and standing.result.status is Status.MISSING:
         excuses = [say("Nothing has been received from you for this lab.")]

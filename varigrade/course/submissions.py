@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cache, partial
 from itertools import chain, zip_longest
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import msgspec
 
@@ -24,7 +24,7 @@ from varigrade.inputs.archives import (
     split_path,
     unpack,
 )
-from varigrade.language import Problem
+from varigrade.language import Message, Problem
 from varigrade.model import Sheet
 
 PACKET_FILES = (NAME, "data.csv", "handout.html")  # a packet's own, and never a student's work
@@ -85,7 +85,12 @@ class Submission:
         return frozenset(file.hash or (file.path, file.size) for file in work or self.files)
 
 
-ReadSheets = dict[tuple[File, ...], dict[frozenset[str], tuple[str, Sheet] | Problem]]
+class Read(NamedTuple):
+    found: tuple[str, Sheet] | Message  # the filled sheet with its name, or why there is none
+    faults: Faults  # what is left out, or cannot be unpacked
+
+
+ReadSheets = dict[tuple[File, ...], dict[frozenset[str], Read]]
 """What was found in some files, by the keys that were looked for."""
 
 _FIELDS = [field.name for field in fields(Submission)]
@@ -96,7 +101,6 @@ class Submissions:
     def __init__(self, store: Store, lab_name: str) -> None:
         self.store, self.lab = store, lab_name
         self.sheets: ReadSheets = {}
-        self._faults: dict[tuple[File, ...], Faults] = {}
 
     def of(self, student_id: str) -> list[Submission]:
         """A student's submissions, oldest first."""
@@ -120,22 +124,26 @@ class Submissions:
 
     def sheet(self, files: Sequence[File], keys: Collection[str]) -> tuple[str, Sheet]:
         """The filled sheet among these files, and its name. Raises `Problem`."""
+        found = self.read(files, keys).found
+        if isinstance(found, Message):
+            raise Problem(found)
+        return found
+
+    def read(self, files: Sequence[File], keys: Collection[str]) -> Read:
+        """It is remembered in `sheets`, until `take_sheets`."""
         known, key = self.sheets.setdefault(tuple(files), {}), _one_set(*keys)
         if key not in known:
-            found, faults = self._unpacked(files)
-            self._faults[tuple(files)] = faults
+            unpacked, faults = self._unpacked(files)
             try:
-                known[key] = pick_sheet(found, keys)
+                known[key] = Read(pick_sheet(unpacked, keys), faults)
             except Problem as problem:
-                name, fault = faults[0] if faults else ("", None)
-                known[key] = Problem(fault.about(name) if fault else problem.message)
-        if isinstance(sheet := known[key], Problem):
-            raise Problem(sheet.message)
-        return sheet
+                why = faults[0][1].about(faults[0][0]) if faults else problem.message
+                known[key] = Read(why, faults)
+        return known[key]
 
-    def take_sheets(self, submissions: Iterable[Submission]) -> ReadSheets:
-        """What `sheet` remembers of these, and now forgets."""
-        return {one.files: self.sheets.pop(one.files, {}) for one in submissions}
+    def take_sheets(self, groups: Iterable[tuple[File, ...]]) -> ReadSheets:
+        """What `read` remembers of these groups of files, and now forgets."""
+        return {files: self.sheets.pop(files) for files in groups if files in self.sheets}
 
     def add(
         self,
@@ -174,11 +182,6 @@ class Submissions:
             return new
         with self.store.transaction():
             return [one if one == was else self._save(one) for was, one in zip_longest(old, new)]
-
-    def faults(self, files: Sequence[File]) -> Faults:
-        """What among these files is left out, or cannot be unpacked."""
-        known = self._faults.get(tuple(files))
-        return self._unpacked(files)[1] if known is None else known
 
     def _save(self, submission: Submission) -> Submission:
         row = msgspec.to_builtins(submission) | {"id": submission.id or None}

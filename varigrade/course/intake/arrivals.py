@@ -3,18 +3,19 @@
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
 
 from varigrade.course.assignment import Assignment
+from varigrade.course.cores import PART, Cores, batched
 from varigrade.course.folder import ROSTER, SETTINGS, STORE, Progress
 from varigrade.course.headers import plain
 from varigrade.course.intake.bundles import Bundle, Bundler
 from varigrade.course.intake.directory import Directory
-from varigrade.course.submissions import PACKET_FILES, File, Submission
+from varigrade.course.submissions import PACKET_FILES, File, ReadSheets, Submission
 from varigrade.inputs.archives import Entry, is_archive, split_path, unpack, walk
 from varigrade.inputs.tables import LARGEST_FILE
 from varigrade.language import Problem, say
@@ -27,11 +28,9 @@ def lab_keys(assignment: Assignment) -> list[str]:
 
 
 class Arrivals:
-    def __init__(
-        self, assignment: Assignment, directory: Directory, known: list[Submission]
-    ) -> None:
-        self.assignment, self.directory, self.store = assignment, directory, assignment.submissions
-        self.keys = lab_keys(assignment)
+    def __init__(self, cores: Cores, directory: Directory, known: list[Submission]) -> None:
+        self.cores, self.assignment, self.directory = cores, cores.assignment, directory
+        self.store, self.keys = self.assignment.submissions, lab_keys(self.assignment)
         self.received = datetime.now(UTC)
         self.earlier = defaultdict(list)
         for submission in known:
@@ -48,8 +47,23 @@ class Arrivals:
             entries = (entry for path in given for entry in self._entries(base, path, skip))
             files = self.store.keep(progress(entries, say("Taking files in")))
             work = [file for file in files if not self._is_as_issued(base, file)]
+            unlabelled = (
+                file
+                for file in work
+                if not self._is_labelled(file.path) and file.path[-1] not in PACKET_FILES
+            )
+            self._read_ahead(filter(None, map(_alone, unlabelled)), progress)
             bundles += [(base, bundle) for bundle in bundler.split(work)]
-        return [self._submission(*one) for one in progress(bundles, say("Reading sheets"))]
+        self._read_ahead((tuple(bundle.files) for _, bundle in bundles), progress)
+        return [self._submission(*one) for one in bundles]
+
+    def _read_ahead(self, groups: Iterable[tuple[File, ...]], progress: Progress) -> None:
+        """Read, on all cores, the groups of files that will be asked for one by one."""
+        if unread := [files for files in dict.fromkeys(groups) if files not in self.store.sheets]:
+            for sheets in self.cores.map(
+                _read, batched(progress(unread, say("Reading sheets")), PART)
+            ):
+                self.store.sheets |= sheets
 
     def _base(self, path: Path) -> Path:
         """The folder that names start from. A file's own folder counts if it is a student's."""
@@ -58,13 +72,13 @@ class Arrivals:
         return path.parent.parent if students and path.is_file() else path.parent
 
     def _entries(self, base: Path, path: Path, skip: set[Path]) -> Iterator[Entry]:
-        def is_labelled(path: tuple[str, ...]) -> bool:  # one student's zip then spoils no other's
-            return any(map(self.directory.label, path))
-
         name = split_path(path.relative_to(base).as_posix())
         if path.resolve() not in skip or path.is_dir():
             for entry in walk(name, path.resolve(), skip):
-                yield from unpack(entry, whole=is_labelled)
+                yield from unpack(entry, whole=self._is_labelled)  # so one's zip spoils no other's
+
+    def _is_labelled(self, path: tuple[str, ...]) -> bool:
+        return any(map(self.directory.label, path))
 
     def _own_files(self, worksheet: Path | None) -> set[Path]:
         """What is never handed in, should a path hold the course or the worksheet."""
@@ -85,9 +99,7 @@ class Arrivals:
         )
 
     def _look(self, file: File) -> Sheet | None:
-        if file.fault or file.size > LARGEST_FILE or is_archive(file.path[-1]):
-            return None
-        return self._sheet([replace(file, path=file.path[-1:])])[1]
+        return self._sheet(alone)[1] if (alone := _alone(file)) else None
 
     def _sheet(self, files: Sequence[File]) -> tuple[str, Sheet | None]:
         try:
@@ -120,7 +132,7 @@ class Arrivals:
             submission,
             names=(bundle.name, *(f"{folder}/" for folder in folders), file),
             code=sheet.code if sheet else None,
-            faults=self.store.faults(files),
+            faults=self.store.read(files, self.keys).faults,
         )
 
     def _without_old_sheets(self, files: list[File], earlier: list[Submission]) -> list[File]:
@@ -133,3 +145,18 @@ class Arrivals:
         kept = new or [file for file in sheets if file.hash in earlier[-1].contents] or sheets
         old = set(sheets) - set(kept)
         return [file for file in files if file not in old]
+
+
+def _alone(file: File) -> tuple[File] | None:
+    """The file as a submission of its own, if it could be a sheet."""
+    if file.fault or file.size > LARGEST_FILE or is_archive(file.path[-1]):
+        return None
+    return (replace(file, path=file.path[-1:]),)
+
+
+def _read(assignment: Assignment, groups: list[tuple[File, ...]]) -> ReadSheets:
+    keys = lab_keys(assignment)
+    with assignment.store.reading():
+        for files in groups:
+            assignment.submissions.read(files, keys)
+    return assignment.submissions.take_sheets(groups)

@@ -7,7 +7,8 @@ from operator import attrgetter
 from pathlib import Path, PurePosixPath
 
 from varigrade.course.assignment import Assignment
-from varigrade.course.folder import Progress, silently
+from varigrade.course.cores import Cores
+from varigrade.course.folder import Progress
 from varigrade.course.intake.arrivals import Arrivals, lab_keys
 from varigrade.course.intake.directory import Directory
 from varigrade.course.intake.history import History
@@ -20,15 +21,13 @@ from varigrade.model import Notice
 
 
 def take_in(
-    assignment: Assignment,
-    paths: Sequence[Path] = (),
-    worksheet: Path | None = None,
-    progress: Progress = silently,
+    cores: Cores, paths: Sequence[Path], worksheet: Path | None, progress: Progress
 ) -> list[Notice]:
     """Store what is new and find its owners. Returns all that still needs the instructor.
 
     Call it with the course locked.
     """
+    assignment = cores.assignment
     for path in paths:
         if not (path.is_file() or path.is_dir()):
             raise Problem(say("{file} does not exist.", file=path))
@@ -36,9 +35,7 @@ def take_in(
     clocks = sheet.clocks() if sheet else {}
     store, directory = assignment.submissions, Directory(assignment.course.roster)
     known = store.all()
-    arrived = (
-        Arrivals(assignment, directory, known).find(paths, worksheet, progress) if paths else []
-    )
+    arrived = Arrivals(cores, directory, known).find(paths, worksheet, progress) if paths else []
     history = History(known, assignment.course.settings.zone)
     history.add(arrived, clocks)
     if sheet:

@@ -1,0 +1,26 @@
+"""Writing a file whole or not at all, whenever the program is stopped."""
+
+# ruff: noqa: PTH103, PTH105, PTH108, PTH112, PTH118, PTH123
+# `pathlib` would double the cost, and a class has thousands of files.
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+Contents = str | bytes | Iterable[bytes]
+
+
+def write_file(path: Path, data: Contents) -> None:
+    """Text is written as UTF-8. Missing folders are made."""
+    data = data.encode("utf-8") if isinstance(data, str) else data
+    folder, name = os.path.split(path)
+    draft = os.path.join(folder, f".{name}.tmp")
+    if folder and not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    with open(draft, "wb") as file:
+        file.writelines([data] if isinstance(data, bytes) else data)
+    try:
+        os.replace(draft, path)
+    except OSError:
+        os.unlink(draft)
+        raise
