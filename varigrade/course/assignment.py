@@ -22,6 +22,11 @@ from varigrade.model.dataset import PUBLIC, SOURCE
 from varigrade.variants import BUILT_IN
 
 
+def feedback_name(student: str) -> str:
+    """The path of a student's feedback from the lab's results folder."""
+    return f"feedback/{safe_name(student)}.html"
+
+
 class Assignment:
     def __init__(self, course: Course, name: str) -> None:
         self.course, self.store = course, course.store
@@ -89,7 +94,7 @@ class Assignment:
             raise Problem(what)
 
     def feedback_file(self, student: str) -> Path:
-        return self.results_folder / "feedback" / f"{safe_name(student)}.html"
+        return self.results_folder / feedback_name(student)
 
     def solution_file(self, student: str) -> Path:
         return self.results_folder / "solutions" / f"{safe_name(student)}.html"

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 import msgspec
 
-from varigrade.course.assignment import Assignment
+from varigrade.course.assignment import Assignment, feedback_name
 from varigrade.course.overview import write_gradebook
 from varigrade.course.roster import safe_name
 from varigrade.course.standing import Graded, Standing
@@ -54,17 +54,18 @@ def write_feedback(
 
 def _write_submissions(assignment: Assignment, standing: Standing) -> list[Notice]:
     """What the student handed in, a numbered folder for each submission."""
-    folder = assignment.results_folder / "submissions" / safe_name(standing.student.id)
+    own = f"submissions/{safe_name(standing.student.id)}"
+    folder = assignment.results_folder / own
     wanted = {str(submission.id): submission for submission in standing.history}
-    problems = []
-    for old in folder.iterdir() if folder.exists() else ():
+    fresh, problems = not folder.exists(), []
+    for old in () if fresh else folder.iterdir():
         if old.name.isdigit() and old.name not in wanted:  # since assigned to someone else
             shutil.rmtree(old)
     for number, submission in wanted.items():
         for name, data in assignment.submissions.files(submission):
-            if not (path := folder / number / name).exists():
-                problems += assignment.course.write(path, data)
-            standing.files.append(path.relative_to(assignment.results_folder).as_posix())
+            if fresh or not (folder / number / name).exists():
+                problems += assignment.course.write(folder / f"{number}/{name}", data)
+            standing.files.append(f"{own}/{number}/{name}")
     return problems
 
 
@@ -95,6 +96,6 @@ def _class_page(assignment: Assignment, graded: Graded) -> str:
         graded.problems,
         graded.notices,
         graded.copies,
-        link=lambda id: quote(f"feedback/{assignment.feedback_file(id).name}"),
+        link=lambda id: quote(feedback_name(id)),
         files=lambda id: [(path.split("/", 2)[2], quote(path)) for path in standings[id].files],
     )

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from varigrade.course.headers import Headed, Row, plain, words
 from varigrade.inputs.archives import is_junk, portable
@@ -137,6 +138,7 @@ def roster_csv(students: Iterable[Student]) -> bytes:
     return as_csv([fields, *([row[field] for field in fields] for row in rows)])
 
 
+@cache
 def safe_name(id: str) -> str:
     """The file or folder name for an id. Only those made from unsafe ids hold a `~`."""
     if portable(id) == id and "~" not in id and len(id) <= 80 and not is_junk([id]):

@@ -1,7 +1,9 @@
 """Lay a `Figure` out in pixels, for the template `figure.svg`."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -10,6 +12,8 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from varigrade.model import Array, Figure, Layer, Line, Points
+
+Word = Callable[[Any], str]
 
 WIDTH, HEIGHT = 384, 264  # inside the frame
 MOST_POINTS = 2000  # of one layer; more are thinned, so that the page stays small
@@ -37,6 +41,8 @@ SHAPES = {
     "square": "m-3-3h6v6h-6z",
 }
 
+_NOWHERE = np.empty((0, 2))
+
 
 class Axis(Struct, frozen=True):
     low: float
@@ -44,19 +50,27 @@ class Axis(Struct, frozen=True):
     start: float  # the pixel of `low`
     length: float
 
-    def pixels(self, values: Any) -> Any:
-        return self.start + (values - self.low) * (self.length / (self.high - self.low))
+    @property
+    def scale(self) -> float:
+        return self.length / (self.high - self.low)
 
-    def ticks(self, chosen: Mapping[float, object] | None) -> list[tuple[float, object]]:
-        """Each tick's pixel and value: those chosen, or round numbers."""
+    def ticks(self, chosen: Mapping[float, object] | None, word: Word) -> list[tuple[float, str]]:
+        """Each tick's pixel and text: those chosen, or round numbers."""
+        low, high, scale = self.low, self.high, self.scale
         if chosen is None:
-            rough = (self.high - self.low) / 7
+            rough = (high - low) / 7
             power = 10.0 ** math.floor(math.log10(rough))
             step = next(m * power for m in (1, 2, 5, 10) if m * power >= rough)
-            steps = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
-            chosen = {i * step: float(f"{i * step:.12g}") for i in steps}
-        inside = ((at, value) for at, value in chosen.items() if self.low <= at <= self.high)
-        return [(self.pixels(at), value) for at, value in inside]
+            steps = range(math.ceil(low / step), math.floor(high / step) + 1)
+            texts = {i * step: _round_number(i * step, word) for i in steps}
+        else:
+            texts = {at: word(value) for at, value in chosen.items()}
+        return [(self.start + (at - low) * scale, texts[at]) for at in texts if low <= at <= high]
+
+
+@lru_cache(maxsize=4096)
+def _round_number(value: float, word: Word) -> str:
+    return word(float(f"{value:.12g}"))
 
 
 class Stroke(Struct, frozen=True):
@@ -79,52 +93,45 @@ class Plot(Struct, frozen=True):
     height: int = HEIGHT
 
 
-def lay_out(figure: Figure, word: Callable[[Any], str]) -> Plot:
+def lay_out(figure: Figure, word: Word) -> Plot:
     """`word` writes a tick's value or a point's name."""
-    layers = [(layer, _floats(layer.x), _floats(layer.y)) for layer in figure.layers]
-    (left, right), (bottom, top) = (
-        _span([coordinates[axis] for layer, *coordinates in layers if layer.framed])
-        for axis in (0, 1)
-    )
+    layers = [np.array([np.ravel(one.x), np.ravel(one.y)], dtype=float).T for one in figure.layers]
+    framed = [xy for one, xy in zip(figure.layers, layers, strict=True) if one.framed]
+    (left, right), (bottom, top) = map(_span, np.concatenate([_NOWHERE, *framed]).T)
     if figure.equal:
         unit = max((right - left) / WIDTH, (top - bottom) / HEIGHT)
         left, right = _around(left, right, unit * WIDTH)
         bottom, top = _around(bottom, top, unit * HEIGHT)
     across, up = Axis(left, right, 0, WIDTH), Axis(bottom, top, HEIGHT, -HEIGHT)
     with np.errstate(all="ignore"):
-        placed = [(layer, across.pixels(x), up.pixels(y)) for layer, x, y in layers]
-    x_ticks = [(at, HEIGHT, word(value)) for at, value in across.ticks(figure.x_ticks)]
-    y_ticks = [(0.0, at, word(value)) for at, value in up.ticks(figure.y_ticks)]
-    names = [
-        spot
-        for layer, x, y in placed
-        if isinstance(layer, Points) and 0 < len(layer.names) <= MOST_NAMES
-        for spot in zip(x.tolist(), y.tolist(), map(word, layer.names), strict=False)
-    ]
+        pixels = (np.concatenate([_NOWHERE, *layers]) - (left, bottom)) * (across.scale, up.scale)
+    pixels += (across.start, up.start)
+    near = pixels.clip(-1e6, 1e6)
+    names: list[tuple[float, float, str]] = []
+    strokes, start = [], 0
+    for layer, xy in zip(figure.layers, layers, strict=True):
+        own, start = slice(start, start + len(xy)), start + len(xy)
+        strokes.append(_stroke(layer, near[own]))
+        if isinstance(layer, Points) and 0 < len(layer.names) <= MOST_NAMES:
+            named = zip(pixels[own].tolist(), layer.names, strict=False)
+            names += [(x, y, word(name)) for (x, y), name in named if math.isfinite(x + y)]
+    x_ticks = [(at, HEIGHT, text) for at, text in across.ticks(figure.x_ticks, word)]
+    y_ticks = [(0.0, at, text) for at, text in up.ticks(figure.y_ticks, word)]
     grid = [f"M{x:.1f} 0v{HEIGHT}" for x, _, _ in x_ticks]
     grid += [f"M0 {y:.1f}h{WIDTH}" for _, y, _ in y_ticks]
-    strokes = [_stroke(layer, x.clip(-1e6, 1e6), y.clip(-1e6, 1e6)) for layer, x, y in placed]
     margin = 30 + 7 * max((len(text) for _, _, text in y_ticks), default=1)
     return Plot("".join(grid), _texts(x_ticks), _texts(y_ticks), _texts(names), strokes, margin)
 
 
 def _texts(spots: Iterable[tuple[float, float, str]]) -> Markup:
-    texts = (
-        f'<text x="{x:.1f}" y="{y:.1f}">{escape(text)}</text>'
-        for x, y, text in spots
-        if math.isfinite(x + y)
-    )
+    texts = [f'<text x="{x:.1f}" y="{y:.1f}">{escape(text)}</text>' for x, y, text in spots]
     return Markup("".join(texts))
 
 
-def _floats(values: object) -> Array:
-    return np.asarray(values, dtype=float).ravel()
-
-
-def _span(arrays: list[Array]) -> tuple[float, float]:
-    values = np.concatenate([np.empty(0), *arrays])
+def _span(values: Array) -> tuple[float, float]:
     values = values[np.abs(values) < 1e300]
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    values.sort()
+    low, high = (values.item(0), values.item(-1)) if len(values) else (0.0, 1.0)
     flat = high - low <= 1e-9 * abs(high) + 1e-300
     return _around(low, high, (abs(high) or 1.0) if flat else 1.12 * (high - low))
 
@@ -133,33 +140,32 @@ def _around(low: float, high: float, width: float) -> tuple[float, float]:
     return (low + high - width) / 2, (low + high + width) / 2
 
 
-def _stroke(layer: Layer, x: Array, y: Array) -> Stroke:
-    if len(x) > MOST_POINTS:
-        x, y = _thinned(layer, x, y)
+def _stroke(layer: Layer, pixels: Array) -> Stroke:
+    if len(pixels) > MOST_POINTS:
+        pixels = _thinned(layer, pixels)
+    spots = ("%.1f %.1f," * len(pixels)) % tuple(pixels.ravel().tolist())
     # NaN leaves a gap, which separates the pieces.
-    spots = [
-        f"{a:.1f} {b:.1f}" if a == a and b == b else ""
-        for a, b in zip(x.tolist(), y.tolist(), strict=True)
-    ]
+    pieces = re.split(r"(?<![^,])[^,]*nan[^,]*,", spots) if "nan" in spots else [spots]
     ink = INKS[layer.color]
     if isinstance(layer, Points):
         shape = SHAPES[layer.shape]
-        path, sample = "".join(f"M{spot}{shape}" for spot in spots if spot), f"M9 0{shape}"
-        width = 1.8 if layer.shape != "dot" else 7 if len(spots) <= 200 else 3
-        paint = f'stroke-width="{width}" fill="none"'
+        path = "".join([f"M{spot}{shape}" for spot in "".join(pieces).split(",") if spot])
+        width = 1.8 if layer.shape != "dot" else 7 if len(pixels) <= 200 else 3
+        sample, paint = f"M9 0{shape}", f'stroke-width="{width}" fill="none"'
     else:
-        pieces = [piece.strip() for piece in " ".join(spot or "|" for spot in spots).split("|")]
         if isinstance(layer, Line):
             end, sample, paint = "", "M0 0h18", f'{LINES[layer.style]} fill="none"'
         else:
             end, sample, paint = "z", "M0-5h18v10h-18z", f'{AREA} fill="{ink}"'
-        path = "".join(f"M{piece}{end}" for piece in pieces if piece)
+        path = "".join([f"M{piece[:-1]}{end}" for piece in pieces if piece]).replace(",", " ")
     return Stroke(path, sample, Markup(f'stroke="{ink}" {paint}'), layer.label)
 
 
-def _thinned(layer: Layer, x: Array, y: Array) -> tuple[Array, Array]:
+def _thinned(layer: Layer, pixels: Array) -> Array:
     if isinstance(layer, Points):  # one for each cell of three pixels, so that strays stay
-        keep = np.unique(np.round(x / 3) + 1j * np.round(y / 3), return_index=True)[1]
+        x, y = np.round(pixels / 3).T
+        keep = np.unique(x + 1j * y, return_index=True)[1]
     else:
-        keep = np.linspace(0, len(x) - 1, MOST_POINTS).astype(int)
-    return x[keep], y[keep]
+        keep = np.linspace(0, len(pixels) - 1, MOST_POINTS).astype(int)
+    kept: Array = pixels[keep]
+    return kept
