@@ -17,7 +17,7 @@ from itertools import islice
 from threading import Thread
 from typing import TYPE_CHECKING, Self, TypeVar
 
-if TYPE_CHECKING:  # a worker imports this module first, and must not yet take long to
+if TYPE_CHECKING:  # a worker loads this module before it can ignore Ctrl+C, so keep it light
     from varigrade.course.assignment import Assignment
 
 Part = TypeVar("Part")
@@ -27,7 +27,6 @@ PART = 20  # students to a task
 STUDENTS_A_WORKER = 600  # for fewer, a worker's start costs about what it saves
 MOST_WORKERS = 3  # for a class: more would wait for this process to write their results
 
-_QUEUED = 2  # parts for each worker, so that none of them waits for its next
 _AHEAD = 16  # results held back, at most, while an earlier part is not done
 
 _assignment: "Assignment"  # in a worker
@@ -36,15 +35,16 @@ _assignment: "Assignment"  # in a worker
 class Cores:
     """Use it in a `with`. The workers start at once, so that they are ready when wanted."""
 
-    def __init__(self, assignment: "Assignment", workers: int) -> None:
-        self.assignment, self.workers = assignment, workers
+    def __init__(self, assignment: "Assignment", workers: int, queued: int = 2) -> None:
+        """So many parts are `queued` for each worker, to keep it busy while this process is."""
+        self.assignment, self.workers, self.queued = assignment, workers, queued
         self._pool: Executor | None = None
 
     @classmethod
     def for_class(cls, assignment: "Assignment") -> Self:
         course = assignment.course
         worthwhile = len(course.roster) // STUDENTS_A_WORKER
-        return cls(assignment, min(course.cores - 1, worthwhile, MOST_WORKERS))
+        return cls(assignment, min(course.cores - 1, worthwhile, MOST_WORKERS), queued=4)
 
     def __enter__(self) -> Self:
         if self.workers > 0:
@@ -90,7 +90,7 @@ class Cores:
         self, task: Callable[["Assignment", Part], Done], part: Part, queued: int
     ) -> Future[Done]:
         """In a worker or, if they all have enough to do, here and now."""
-        if self._pool and queued < _QUEUED * self.workers:
+        if self._pool and queued < self.queued * self.workers:
             with suppress(BrokenExecutor, OSError):
                 return self._pool.submit(_run, task, part)
         future: Future[Done] = Future()

@@ -1,6 +1,6 @@
 """Writing a file whole or not at all, whenever the program is stopped."""
 
-# ruff: noqa: PTH103, PTH105, PTH108, PTH112, PTH118, PTH123
+# ruff: noqa: PTH103, PTH105, PTH108, PTH118, PTH123
 # `pathlib` would double the cost, and a class has thousands of files.
 
 import os
@@ -15,12 +15,18 @@ def write_file(path: Path, data: Contents) -> None:
     data = data.encode("utf-8") if isinstance(data, str) else data
     folder, name = os.path.split(path)
     draft = os.path.join(folder, f".{name}.tmp")
-    if folder and not os.path.isdir(folder):
+    try:
+        _write(draft, data)
+    except FileNotFoundError:
         os.makedirs(folder, exist_ok=True)
-    with open(draft, "wb") as file:
-        file.writelines([data] if isinstance(data, bytes) else data)
+        _write(draft, data)
     try:
         os.replace(draft, path)
     except OSError:
         os.unlink(draft)
         raise
+
+
+def _write(path: str, data: bytes | Iterable[bytes]) -> None:
+    with open(path, "wb") as file:
+        file.writelines([data] if isinstance(data, bytes) else data)

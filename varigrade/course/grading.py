@@ -78,8 +78,9 @@ def _reveal(assignment: Assignment, time: datetime) -> None:
 
 
 def _closing_notices(assignment: Assignment, time: datetime) -> Iterator[Notice]:
-    shown = [one for one in assignment.course.roster.values() if assignment.shown(one.id)]
-    reopened = sum(not assignment.closed(student, time) for student in shown)
+    with assignment.store.reading():
+        shown = [one for one in assignment.course.roster.values() if assignment.shown(one.id)]
+        reopened = sum(not assignment.closed(student, time) for student in shown)
     if closed := len(shown) - reopened:
         yield Notice(
             say("The lab has closed, so feedback holds the solution. Students: {n}.", n=closed)

@@ -167,7 +167,7 @@ class Submissions:
             data, fault = entry.read()
             hash = None if data is None else hashlib.sha256(data).hexdigest()
             files.append(File(entry.path, hash, entry.size, entry.depth, fault))
-            if data is not None and not self.store.run("SELECT 1 FROM blobs WHERE hash = ?", hash):
+            if data is not None:
                 batch.append((hash, data))
                 size += len(data)
             if len(batch) >= _BATCH_FILES or size >= _BATCH_BYTES:
