@@ -31,8 +31,9 @@ from varigrade.course.lms.worksheet import read_time
 from varigrade.course.roster import read_roster, roster_csv, safe_name
 from varigrade.grader.sheets import pick_sheet, sheet_of
 from varigrade.grader.typed import as_text, readings
-from varigrade.inputs.archives import Entry, portable_paths, split_path, unpack
+from varigrade.inputs.archives import Entry, unpack
 from varigrade.inputs.columns import read_columns
+from varigrade.inputs.file_names import portable_paths, split_path
 from varigrade.inputs.tables import read_tables
 from varigrade.language import Problem
 from varigrade.model.formula import evaluate

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.classroom import run
 from tests.lms.helpers import LAB, Term, rows_of, worksheet
 from varigrade.course.roster import read_roster, roster_csv, safe_name
-from varigrade.inputs.archives import portable
+from varigrade.inputs.file_names import portable
 from varigrade.model import Student
 
 

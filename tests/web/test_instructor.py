@@ -222,3 +222,22 @@ def test_the_pages_follow_a_new_logo_and_a_text_that_is_put_aside(web):
 def test_files_sent_to_a_lab_that_cannot_be_opened_are_not_left_in_the_course(web):
     web.instructor.post("/labs/no-such-lab", "grade", 404, [("files", web.sheet())])
     assert not list(web.root.glob(".upload*"))
+
+
+def test_advice_says_where_to_click_and_another_students_code_can_be_confirmed(web):
+    files = [("files", ("all.zip", zipped({moodle("Ann Lee", 7): web.sheet("0429")[1]})))]
+    files.append(("worksheet", ("grades.csv", worksheet(*PEOPLE))))
+    report = words(web.instructor.post(PAGE, "grade", files=files))
+    assert "You can confirm that on the student's page" in report
+    assert "varigrade assign" not in report + words(web.instructor.get(f"{PAGE}/class"))
+    assert "To confirm that: varigrade assign" in web.run("grade", LAB, status=1).output
+    work = f"{PAGE}/work?id=ann"
+    [number] = re.findall(r'name="number" value="(\d+)"', web.instructor.get(work).text)
+    assert "Confirm" not in words(web.instructor.post(work, "confirm", number=number))
+    assert "confirm" not in web.run("grade", LAB).output
+
+
+def test_an_export_without_its_worksheet_names_no_option_of_a_command(web):
+    refused = words(web.instructor.post(f"{PAGE}/export", "export", to="moodle"))
+    assert "Choose Moodle's worksheet first" in refused
+    assert "--worksheet" not in refused

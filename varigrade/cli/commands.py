@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from varigrade.cli import audit, exports, grading, serving, setting, solving
+from varigrade.cli import audit, decisions, exports, grading, serving, setting, solving
 from varigrade.cli.console import Console
 from varigrade.language import Message, Problem, say
 
@@ -70,9 +70,9 @@ for command in (
     solving.check,
     grading.grade,
     grading.status,
-    grading.mark,
-    grading.accept,
-    exports.assign,
+    decisions.mark,
+    decisions.accept,
+    decisions.assign,
     exports.export,
     solving.solve,
     serving.serve,

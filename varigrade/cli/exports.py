@@ -1,12 +1,10 @@
-"""Commands between a course and an LMS."""
+"""The `export` command."""
 
 from pathlib import Path
 
 import click
 
 from varigrade.cli.console import Console, pass_console
-from varigrade.cli.grading import regrade_for
-from varigrade.language import Problem, say
 
 
 @click.command()
@@ -36,24 +34,3 @@ def export(
         console.tell(step)
     console.notices(done.problems)
     return bool(done.problems)
-
-
-@click.command()
-@click.argument("lab")
-@click.argument("file")
-@click.argument("id", required=False)
-@click.option("--nobody", is_flag=True, help="The file is nobody's: stop asking about it.")
-@pass_console
-def assign(console: Console, lab: str, file: str, id: str | None, nobody: bool) -> None:
-    """Give a file that `grade` has taken in to a student, whoever had it."""
-    from varigrade.course.intake import taking_in
-
-    if nobody == (id is not None):
-        raise Problem(say("Give either a student's id or --nobody."))
-    assignment = console.assignment(lab)
-    if id is None:
-        taking_in.dismiss(assignment, file)
-        console.tell(say("{file} is now nobody's. It stays in course.db.", file=file))
-    else:
-        taking_in.assign(assignment, file, id)
-    regrade_for(console, assignment, id or "")

@@ -1,4 +1,4 @@
-"""Commands that grade a lab, and change or show its marks."""
+"""Commands that grade a lab, or show how it stands."""
 
 from collections import Counter
 from pathlib import Path
@@ -10,7 +10,6 @@ from varigrade.cli.console import Console, pass_console
 from varigrade.language import Problem, say
 
 if TYPE_CHECKING:
-    from varigrade.course.assignment import Assignment
     from varigrade.course.standing import Graded
 
 
@@ -117,50 +116,6 @@ def status(console: Console, lab: str | None) -> bool:
     if not (issued or lab):
         console.tell(say("No lab has been issued yet."))
     return attention
-
-
-@click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("lab")
-@click.argument("id")
-@click.argument("key")
-@click.argument("points")
-@click.option("--comment", default="", metavar="TEXT", help="Shown in the student's feedback.")
-@pass_console
-def mark(console: Console, lab: str, id: str, key: str, points: str, comment: str) -> None:
-    """Mark one answer by hand. It survives regrading; POINTS `auto` takes it back."""
-    from varigrade.course.overrides import set_mark, typed_points
-
-    assignment = console.assignment(lab)
-    set_mark(assignment, id, key, typed_points(points), comment)
-    regrade_for(console, assignment, id)
-
-
-@click.command()
-@click.argument("lab")
-@click.argument("id")
-@pass_console
-def accept(console: Console, lab: str, id: str) -> None:
-    """Count a student's work that came after the lab had closed."""
-    from varigrade.course import overrides
-
-    assignment = console.assignment(lab)
-    overrides.accept(assignment, id)
-    regrade_for(console, assignment, id)
-
-
-def regrade_for(console: Console, assignment: "Assignment", id: str) -> None:
-    """Bring the results up to date after a decision about one student, and show that student's."""
-    from varigrade.course.grading import grade_lab
-    from varigrade.reports.wording import STATUSES
-
-    graded = grade_lab(assignment, progress=console.progress)
-    for standing in graded.standings:
-        if standing.student.id == id:
-            result, total = standing.result, assignment.marking.points
-            score = say("{score} of {total} points.", score=result.score, total=total)
-            state = STATUSES[result.status] if result.score is None else score
-            console.tell(f"{id} {standing.student.name}: {console.language(state)}")
-    console.notices([one for one in graded.problems if one.student in (id, None)])
 
 
 def _summarize(console: Console, lab: str, graded: "Graded") -> None:

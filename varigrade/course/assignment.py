@@ -9,14 +9,14 @@ from pathlib import Path
 import msgspec
 
 from varigrade.course.folder import Course
-from varigrade.course.labs import find_lab, unknown
+from varigrade.course.labs import find_lab
 from varigrade.course.proofreading import proofread
 from varigrade.course.roster import safe_name
 from varigrade.course.submissions import Submissions
 from varigrade.course.term import Deadline, Moment
 from varigrade.generator.datasets import Sources
 from varigrade.generator.draws import draw_packet
-from varigrade.language import Problem, say
+from varigrade.language import Problem, did_you_mean, say
 from varigrade.model import Notice, Packet, Student, Working
 from varigrade.model.dataset import PUBLIC, SOURCE
 from varigrade.variants import BUILT_IN
@@ -53,7 +53,7 @@ class Assignment:
                 "Student {id} has no packet. Run `varigrade generate {lab}` first.",
                 id=student,
                 lab=self.lab.name,
-            )
+            ).or_on_web(say("Student {id} has no packet. Issue it on the lab's page.", id=student))
             raise Problem(what)
         return packet
 
@@ -90,7 +90,7 @@ class Assignment:
             what = say(
                 "{lab} has not been issued. Run `varigrade generate {lab}` first.",
                 lab=self.lab.name,
-            )
+            ).or_on_web(say("{lab} has not been issued.", lab=self.lab.name))
             raise Problem(what)
 
     def feedback_file(self, student: str) -> Path:
@@ -172,5 +172,5 @@ class Assignment:
         for name in extensions.keys() - known - set(self.codes().values() if extensions else ()):
             what = say("The roster has no student or group {name}.", name=name)
             place = ("labs", self.lab.name, "extensions", name)
-            raise self.course.settings_file.error(place, unknown(what, name, known))
+            raise self.course.settings_file.error(place, did_you_mean(what, name, known))
         return extensions

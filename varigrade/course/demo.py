@@ -7,11 +7,11 @@ import numpy as np
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.files import write_file
+from varigrade.course.first_settings import first_settings
 from varigrade.course.folder import SETTINGS, STORE, Course
 from varigrade.course.grading import grade_lab
 from varigrade.course.issuing import generate
 from varigrade.course.labs import find_lab
-from varigrade.course.settings import first_settings
 from varigrade.course.solving import solve_student
 from varigrade.course.standing import Graded
 from varigrade.generator.students import slipping, taking, typed

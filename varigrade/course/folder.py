@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Protocol, TypeVar
 
 from varigrade.course.files import Contents, write_file
-from varigrade.course.labs import unknown
-from varigrade.course.look import check_text_files, text_changes
+from varigrade.course.first_settings import first_settings
+from varigrade.course.own_texts import check_text_files, text_changes
 from varigrade.course.roster import read_roster, roster_csv
-from varigrade.course.settings import SettingsFile, first_settings
+from varigrade.course.settings import SettingsFile
 from varigrade.course.store import Store, new_store
-from varigrade.language import Language, Message, Problem, say
+from varigrade.language import Language, Message, Problem, did_you_mean, say
 from varigrade.model import VARIANTS, Lab, Marking, Notice, Student
 from varigrade.reports.pages import Look, Pages
 
@@ -123,7 +123,7 @@ class Course:
     def student(self, id: str) -> Student:
         if id not in self.roster:
             what = say("{file} has no student {id}.", file=self.root / ROSTER, id=id)
-            raise Problem(unknown(what, id, self.roster))
+            raise Problem(did_you_mean(what, id, self.roster))
         return self.roster[id]
 
     @contextmanager

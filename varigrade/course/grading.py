@@ -92,6 +92,13 @@ def _closing_notices(assignment: Assignment, time: datetime) -> Iterator[Notice]
                 "Their feedback no longer holds one, but their new work waits for you to accept "
                 "it. If nobody saw the solutions, reopen the lab (--reopen).",
                 n=reopened,
+            ).or_on_web(
+                say(
+                    "A new date has opened the lab again after solutions were written. "
+                    "Students: {n}. Their new work waits for you to accept it. If nobody saw the "
+                    "solutions, reopen the lab on its page.",
+                    n=reopened,
+                )
             )
         )
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from varigrade.inputs.tables import Grid, cell_text
+from varigrade.inputs.cells import Grid, cell_text
 
 # Of two headers for one field, the earlier in its list wins.
 _HEADERS = {

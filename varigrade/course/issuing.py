@@ -3,22 +3,19 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
-
-import msgspec
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.cores import PART, Cores, batched
 from varigrade.course.folder import Course, Progress, silently
-from varigrade.course.packet_file import NAME, PacketFile, fingerprint
+from varigrade.course.packet_file import fingerprint
+from varigrade.course.packets import Failures, Made, make_packets, noting_failure
 from varigrade.course.roster import safe_name
 from varigrade.course.store import BATCH
 from varigrade.generator.draws import digest
-from varigrade.language import Message, Problem, say
-from varigrade.model import VARIANTS, LabError, Notice, Packet, Student, Working
-from varigrade.reports import answer_sheets, gradebook
+from varigrade.language import Problem, say
+from varigrade.model import VARIANTS, Notice, Student
+from varigrade.reports import gradebook
 
 
 @dataclass
@@ -32,30 +29,6 @@ class Issued:
 def generate(assignment: Assignment, progress: Progress = silently) -> Issued:
     with assignment.course.locked():
         return _Issuer(assignment).run(progress)
-
-
-def handout_page(assignment: Assignment, student: Student, packet: Packet, key: Working) -> str:
-    deadline = assignment.deadline(student)
-    return assignment.pages.handout(key, packet, student, deadline.describe() if deadline else None)
-
-
-def packet_files(
-    assignment: Assignment, student: Student, packet: Packet, key: Working
-) -> dict[str, bytes]:
-    """A packet's files, by name."""
-    pages, look = assignment.pages, assignment.course.look
-    sheets = {
-        "answers.xlsx": answer_sheets.answers_xlsx(pages.wording, packet, key.questions),
-        "answers.yaml": answer_sheets.answers_yaml(pages.wording, packet, key.questions),
-    }
-    about = look.title, look.language, pages.wording.changes, [*map(fingerprint, sheets.values())]
-    record = PacketFile(packet, student, assignment.marking, *about)
-    return {
-        "handout.html": handout_page(assignment, student, packet, key).encode("utf-8"),
-        "data.csv": answer_sheets.data_csv(packet),
-        **sheets,
-        NAME: record.encode(key.questions),
-    }
 
 
 def deal_variants(course: Course) -> dict[str, int]:
@@ -72,50 +45,6 @@ def deal_variants(course: Course) -> dict[str, int]:
     changed = [(id, variant) for id, variant in variants.items() if dealt.get(id) != variant]
     course.store.run_for_each("INSERT OR REPLACE INTO variants VALUES (?, ?)", changed)
     return variants
-
-
-class _Made(NamedTuple):
-    """All that is kept of a packet, and written for it."""
-
-    student: Student
-    variant: int
-    code: str
-    record: str | None  # for the store, if it has just been drawn
-    files: dict[str, bytes]
-    key_row: list[object]
-
-
-Failures = dict[int, Message]  # by variant: what failed once would fail again
-
-
-def _make(assignment: Assignment, part: list[tuple[Student, int]]) -> tuple[list[_Made], Failures]:
-    """Each student's packet: the one issued before, or else a new one of this variant."""
-    packets: list[tuple[Student, Packet, Working, str | None]] = []
-    failed: Failures = {}
-    for student, variant in part:
-        if packet := assignment.packet(student.id):
-            packets.append((student, packet, assignment.key(packet), None))
-        elif variant not in failed:
-            with _noting_failure(failed, variant):
-                packet, key = assignment.draw(student.id, variant, assignment.course.secret)
-                packets.append((student, packet, key, msgspec.json.encode(packet.plain()).decode()))
-    made = []
-    for student, packet, key, record in packets:
-        files = packet_files(assignment, student, packet, key)
-        row = gradebook.key_row(assignment.lab, student, packet, key.answers())
-        made.append(_Made(student, packet.variant, packet.code, record, files, row))
-    return made, failed
-
-
-@contextmanager
-def _noting_failure(failed: Failures, variant: int) -> Iterator[None]:
-    """A variant that cannot be drawn stops no other. A fault in the lab stops all."""
-    try:
-        yield
-    except LabError:
-        raise
-    except Problem as failure:
-        failed[variant] = failure.message
 
 
 class _Issuer:
@@ -165,20 +94,20 @@ class _Issuer:
         """Here, so that a dataset is downloaded once, and a silent server is waited for once."""
         wanted = (variant for id, variant in self.variants.items() if id not in self.earlier)
         for variant in dict.fromkeys(wanted) if self.lab.datasets else ():
-            with _noting_failure(self.failed, variant):
+            with noting_failure(self.failed, variant):
                 self.assignment.sources.of(variant)
 
-    def _packets(self, cores: Cores, progress: Progress) -> Iterator[_Made]:
+    def _packets(self, cores: Cores, progress: Progress) -> Iterator[Made]:
         def due(student: Student) -> bool:
             return student.id in self.earlier or self.variants[student.id] not in self.failed
 
         students = progress(list(self.course.roster.values()), say("Issuing packets"))
         orders = ((student, self.variants[student.id]) for student in students if due(student))
-        for made, failed in cores.map(_make, batched(orders, PART)):
+        for made, failed in cores.map(make_packets, batched(orders, PART)):
             yield from (one for one in made if due(one.student))
             self.failed = failed | self.failed
 
-    def _store(self, batch: list[_Made]) -> None:
+    def _store(self, batch: list[Made]) -> None:
         name, recipe = self.lab.name, self.assignment.recipe
         rows = [(name, one.student.id, one.code, one.record, recipe) for one in batch if one.record]
         self.course.store.run_for_each("INSERT INTO packets VALUES (?, ?, ?, ?, ?)", rows)
@@ -192,7 +121,7 @@ class _Issuer:
                 )
                 self.issued.notices.append(Notice(reason, student=made.student.id))
 
-    def _write(self, made: _Made) -> list[tuple[str, bytes]]:
+    def _write(self, made: Made) -> list[tuple[str, bytes]]:
         """Write the files that are absent or still our own. Returns their names and hashes."""
         folder = self.assignment.packets_folder / safe_name(made.student.id)
         fresh, written = not folder.exists(), []

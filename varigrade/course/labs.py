@@ -4,11 +4,11 @@ import importlib
 import importlib.util
 import re
 import sys
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 
-from varigrade.language import Message, Problem, say
+from varigrade.language import Problem, did_you_mean, say
 from varigrade.language.texts import localized
 from varigrade.model import Lab, LabError
 from varigrade.variants import BUILT_IN, starter
@@ -25,7 +25,7 @@ def find_lab(name: str, course: Path | None = None) -> Lab:
     for known, load in _loaders(course):
         if known == name:
             return load()
-    raise Problem(unknown(say("There is no lab {name}.", name=name), name, lab_names(course)))
+    raise Problem(did_you_mean(say("There is no lab {name}.", name=name), name, lab_names(course)))
 
 
 def create_lab(name: str, course: Path, language: str) -> Path:
@@ -44,17 +44,6 @@ def create_lab(name: str, course: Path, language: str) -> Path:
     for file in (source / "lab.py", *texts):
         (folder / file.name).write_bytes(file.read_bytes())
     return folder
-
-
-def unknown(what: Message, name: str, known: Collection[str]) -> Message:
-    """Says `what`, and then which of the known names was probably meant."""
-    import difflib
-
-    if nearest := difflib.get_close_matches(name, known, n=1):
-        return say("{what} Did you mean {name}?", what=what, name=nearest[0])
-    if len(known) > 40:
-        return what
-    return say("{what} Choose from: {names}.", what=what, names=list(known))
 
 
 def _loaders(course: Path | None) -> Iterator[tuple[str, Callable[[], Lab]]]:

@@ -1,10 +1,9 @@
 """The instructor's own decisions. Each is stored, and wins at every later grading."""
 
 from varigrade.course.assignment import Assignment
-from varigrade.course.labs import unknown
 from varigrade.course.standing import Standing, standing_of
 from varigrade.grader.marking import sheet_keys
-from varigrade.language import Problem, say
+from varigrade.language import Problem, did_you_mean, say
 from varigrade.model import CONCLUSIONS
 
 
@@ -23,7 +22,9 @@ def set_mark(
     """Mark one answer by hand; with no points, go back to the automatic mark."""
     working = assignment.key(assignment.issued_packet(id))
     if key not in (keys := sheet_keys(working)):
-        raise Problem(unknown(say("This student's sheet has no answer {key}.", key=key), key, keys))
+        raise Problem(
+            did_you_mean(say("This student's sheet has no answer {key}.", key=key), key, keys)
+        )
     where = (assignment.lab.name, id, key)
     if points is None:
         assignment.store.run("DELETE FROM marks WHERE lab = ? AND student = ? AND key = ?", *where)

@@ -5,8 +5,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from varigrade.course.grading import grade_lab
-from varigrade.course.issuing import handout_page
 from varigrade.course.lms.job import Export
+from varigrade.course.packets import handout_page
 from varigrade.course.results import feedback_page
 from varigrade.course.roster import safe_name
 from varigrade.language import Message, Problem, say

@@ -2,8 +2,7 @@
 
 import re
 
-from varigrade.course.labs import unknown
-from varigrade.language import Message, say
+from varigrade.language import Message, did_you_mean, say
 from varigrade.language.texts import localized
 from varigrade.model import LabError, Packet, Student, Working
 from varigrade.model.lab import needs
@@ -18,7 +17,7 @@ def proofread(pages: Pages, packet: Packet, key: Working) -> None:
     for name in packet.parameters.keys() - known:
         assert lab.drawing
         what = say("The draw gives the parameter {name}, which nothing uses.", name=name)
-        raise LabError.at(lab.drawing, unknown(what, name, known))
+        raise LabError.at(lab.drawing, did_you_mean(what, name, known))
 
     def fault(at: str, what: Message) -> LabError:
         path = localized(lab.file.parent, "texts.*.yaml", pages.look.language)
@@ -29,14 +28,14 @@ def proofread(pages: Pages, packet: Packet, key: Working) -> None:
         written = getattr(texts, section)
         for name in written.keys() - declared.keys():
             what = say("lab.py declares no {name}.", name=name)
-            raise fault(f" {name}:", unknown(what, name, declared))
+            raise fault(f" {name}:", did_you_mean(what, name, declared))
         for name in declared.keys() - written.keys():
             what = say("Add a text for {name} under `{section}`.", name=name, section=section)
             raise fault(f"{section}:", what)
     for question in key.questions:
         if left := re.search(r"\{(\w+)\}", pages.wording.question(question, packet.parameters)):
             what = say("The draw gives no parameter {name}.", name=left[1])
-            raise fault(left[0], unknown(what, left[1], packet.parameters))
+            raise fault(left[0], did_you_mean(what, left[1], packet.parameters))
     pages.handout(key, packet, Student(packet.student, ""), None)
     pages.worked(key)
     if figure := key.get("feedback_figure"):

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from msgspec.structs import asdict
+
 from varigrade.course.headers import Headed, Row, plain, words
-from varigrade.inputs.archives import is_junk, portable
+from varigrade.inputs.file_names import is_junk, portable
 from varigrade.inputs.numbers import number
 from varigrade.inputs.tables import read_tables
 from varigrade.language import Message, Problem, say
@@ -132,7 +134,7 @@ def _variant(row: Row) -> int | None:
 
 
 def roster_csv(students: Iterable[Student]) -> bytes:
-    rows = [vars(student) for student in students]
+    rows = [asdict(student) for student in students]
     fields = ["id", "name", "email", "group", "variant"]
     fields += ["canvas_id"] if any(row["canvas_id"] for row in rows) else []
     return as_csv([fields, *([row[field] for field in fields] for row in rows)])

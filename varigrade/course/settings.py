@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo
 import msgspec
 import yaml
 
-from varigrade.course.labs import lab_names, unknown
+from varigrade.course.labs import lab_names
 from varigrade.course.logo import embedded_logo
 from varigrade.course.term import Late, Moment
 from varigrade.course.yaml_files import compose
-from varigrade.language import Language, Message, Problem, at_line, languages, say
+from varigrade.language import Message, Problem, at_line, did_you_mean, languages, say
 from varigrade.model import Lab, Marking
 from varigrade.model.dataset import PUBLIC, SOURCE, SYNTHETIC
 from varigrade.model.kinds import Measured
@@ -77,7 +77,7 @@ class SettingsFile:
         for field, names in known.items():
             for name in getattr(settings, field).keys() - {ALL, *names}:
                 what = say("{name} is not something that this lab lets you set here.", name=name)
-                raise self.error(("labs", lab.name, field, name), unknown(what, name, names))
+                raise self.error(("labs", lab.name, field, name), did_you_mean(what, name, names))
         if settings.conclusions > settings.points:
             what = say("The conclusions cannot carry more points than the whole lab.")
             raise self.error(("labs", lab.name, "conclusions"), what)
@@ -162,7 +162,7 @@ class SettingsFile:
             name, place = field[1], place[: place.index(field[1]) + 1]
             known = {1: Settings, 3: LabSettings}.get(len(place), Late).__struct_fields__
             return self.error(
-                place, unknown(say("There is no setting {name}.", name=name), name, known)
+                place, did_you_mean(say("There is no setting {name}.", name=name), name, known)
             )
         if len(place) == 2 and place[0] == "labs":
             what = say(
@@ -177,7 +177,7 @@ class SettingsFile:
         settings = self.settings
         if settings.language not in languages():
             what = say("There is no language {name}.", name=settings.language)
-            raise self.error(("language",), unknown(what, settings.language, languages()))
+            raise self.error(("language",), did_you_mean(what, settings.language, languages()))
         try:
             ZoneInfo(settings.timezone)
         except (KeyError, ValueError, OSError):
@@ -187,7 +187,7 @@ class SettingsFile:
         known = lab_names(self.path.parent) if settings.labs.keys() - BUILT_IN else BUILT_IN
         for name in settings.labs.keys() - known:
             what = say("There is no lab {name}.", name=name)
-            raise self.error(("labs", name), unknown(what, name, known))
+            raise self.error(("labs", name), did_you_mean(what, name, known))
 
 
 _SHARES = ("tolerances", "mistake_credit", "penalty")
@@ -229,52 +229,3 @@ def _each_alone(plain: Any, place: Place) -> Iterator[tuple[Place, Any]]:
     for name, value in plain.items():
         for inner, alone in _each_alone(value, (*place, name)):
             yield inner, {name: alone}
-
-
-def first_settings(title: str, language: str, timezone: str) -> str:
-    """The `course.yaml` of a new course."""
-    values = {"title": title, "language": language, "timezone": timezone}
-    example = _EXAMPLE.format_map({name: Language(language)(one) for name, one in _NOTES.items()})
-    return yaml.safe_dump(values, allow_unicode=True, sort_keys=False) + example
-
-
-_NOTES = {
-    "head": say("The head of every page. The logo is a PNG, JPEG or SVG file in this folder."),
-    "institution": say("Northern Technical University"),
-    "department": say("Department of Applied Mathematics"),
-    "teacher": say("Dr A. Petrova"),
-    "report": say("Handouts ask for a written report beside the answer sheet, unless you say:"),
-    "labs": say(
-        "Every lab works without settings. To change one, remove the # from the lines you need."
-    ),
-    "source": say("or synthetic, or a table's path, with its columns as x and y"),
-}
-_EXAMPLE = """
-# {head}
-#
-# institution: {institution}
-# department: {department}
-# teacher: {teacher}
-# logo: logo.png
-#
-# {report}
-#
-# report: no
-
-# {labs}
-#
-# labs:
-#   least-squares:
-#     points: 100
-#     conclusions: 10
-#     due: 2027-03-01 23:59
-#     late: {{penalty: 10%, days: 3}}
-#     extensions:
-#       "0429": 2027-03-08
-#     counts: last
-#     tolerances: {{all: 1%, sse: 2%}}
-#     weights: {{a: 2, b: 2}}
-#     mistake_credit: {{divided_by_n_minus_1: 50%}}
-#   regression-report:
-#     source: uci  # {source}
-"""

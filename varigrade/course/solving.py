@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from varigrade.course.assignment import Assignment
-from varigrade.course.labs import unknown
 from varigrade.course.packet_file import NAME
 from varigrade.grader.typed import readings
 from varigrade.inputs.columns import read_columns
-from varigrade.language import Message, Problem, Unsolvable, say
+from varigrade.language import Message, Problem, Unsolvable, did_you_mean, say
 from varigrade.model import Columns, Lab, Missing, Question, Unreadable, Working
 from varigrade.model.dataset import label_parameters
 
@@ -56,7 +55,7 @@ def solve_table(lab: Lab, file: Path, settings: Mapping[str, str]) -> Solution:
     aliases |= {name: name for name in own}
     for name in settings.keys() - aliases.keys() - lab.parameters.keys():
         what = say("{lab} has no parameter or column {name}.", lab=lab.name, name=name)
-        raise Problem(unknown(what, name, [*lab.parameters, *aliases]))
+        raise Problem(did_you_mean(what, name, [*lab.parameters, *aliases]))
     picked = {aliases[name]: value for name, value in settings.items() if name in aliases}
     table, sources, notes = _read_table(lab, file, picked)
     bare = Working.on(lab, table, {})

@@ -76,7 +76,7 @@ def _choose_submission(assignment: Assignment, standing: Standing, key: Working)
                 reason=reason,
                 lab=assignment.lab.name,
                 id=student.id,
-            )
+            ).or_on_web(say("{why} You can accept it on the student's page.", why=reason))
         else:
             try:
                 _, sheet = assignment.submissions.sheet(submission.files, sheet_keys(key))

@@ -15,15 +15,8 @@ import msgspec
 from varigrade.course.packet_file import NAME
 from varigrade.course.store import Store
 from varigrade.grader.sheets import pick_sheet
-from varigrade.inputs.archives import (
-    Entry,
-    Fault,
-    is_junk,
-    likeliest_first,
-    portable_paths,
-    split_path,
-    unpack,
-)
+from varigrade.inputs.archives import Entry, Fault, likeliest_first, unpack
+from varigrade.inputs.file_names import is_junk, portable_paths, split_path
 from varigrade.language import Message, Problem
 from varigrade.model import Sheet
 

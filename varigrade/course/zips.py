@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterable
 
 from varigrade.course.assignment import Assignment
-from varigrade.course.issuing import packet_files
+from varigrade.course.packets import packet_files
 
 
 def as_zip(files: Iterable[tuple[str, bytes]]) -> bytes:

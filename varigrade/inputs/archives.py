@@ -13,10 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from varigrade.inputs.file_names import is_junk as is_junk
-from varigrade.inputs.file_names import portable as portable
-from varigrade.inputs.file_names import portable_paths as portable_paths
-from varigrade.inputs.file_names import split_path as split_path
+from varigrade.inputs.file_names import is_junk, split_path
 from varigrade.language import Message, say
 
 MAX_ENTRIES = 100_000

@@ -12,14 +12,11 @@ from varigrade.inputs.cells import (
     Grid,
     OtherKind,
     Table,
-    cell_text,
     damaged,
     too_many_cells,
 )
 from varigrade.inputs.text import decode
 from varigrade.language import Problem, say
-
-__all__ = ["Grid", "cell_text", "read_tables"]
 
 LARGEST_FILE = 20 * 2**20
 DELIMITERS = "\t;,|"

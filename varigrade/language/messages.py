@@ -2,7 +2,7 @@
 
 import gettext
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
@@ -20,6 +20,16 @@ class Message(Struct, frozen=True):
     text: str
     plural: str | None
     values: Mapping[str, Any]
+    on_web: "Message | None" = None
+
+    def or_on_web(self, other: "Message") -> "Message":
+        """For advice that names a command: the web pages show `other`, on where to click."""
+        return Message(self.text, self.plural, self.values, other)
+
+    def for_the_web(self) -> "Message":
+        own = self.on_web or self
+        inner = {k: one.for_the_web() for k, one in own.values.items() if isinstance(one, Message)}
+        return Message(own.text, own.plural, {**own.values, **inner})
 
     def __str__(self) -> str:
         return Language("en")(self)
@@ -44,6 +54,17 @@ class Unsolvable(Problem, ValueError):
 
 def at_line(file: object, line: int, what: object) -> Problem:
     return Problem(say("{file}, line {line}: {what}", file=file, line=line, what=what))
+
+
+def did_you_mean(what: Message, name: str, known: Collection[str]) -> Message:
+    """Says `what`, and then which of the known names was probably meant."""
+    import difflib
+
+    if nearest := difflib.get_close_matches(name, known, n=1):
+        return say("{what} Did you mean {name}?", what=what, name=nearest[0])
+    if len(known) > 40:
+        return what
+    return say("{what} Choose from: {names}.", what=what, names=list(known))
 
 
 def newer_format(file: object, found: int, known: int) -> Problem:

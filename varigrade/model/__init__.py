@@ -2,6 +2,7 @@
 
 from varigrade.language import Problem, Unsolvable, say
 from varigrade.model.dataset import Dataset, Source
+from varigrade.model.errors import LabError
 from varigrade.model.figure import COLORS, Area, Figure, Layer, Line, Points
 from varigrade.model.kinds import (
     Choice,
@@ -19,7 +20,7 @@ from varigrade.model.kinds import (
     distance,
     rounded,
 )
-from varigrade.model.lab import CONCLUSIONS, VARIANTS, Draw, Lab, LabError, Question, Way
+from varigrade.model.lab import CONCLUSIONS, VARIANTS, Draw, Lab, Question, Way
 from varigrade.model.marks import Mark, Notice, Outcome, Result, Sheet, Status, Typed, Unreadable
 from varigrade.model.packet import Array, Columns, Marking, Packet
 from varigrade.model.student import Student

@@ -1,7 +1,6 @@
 """What a student handed in, and what it earned."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -28,8 +27,7 @@ Typed = Cell | Sequence[Cell] | Unreadable
 """An answer as its file has it: one cell, several, or why the file's cell is of no use."""
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     """The answers in one file, under the lab's own keys. Blank ones are left out."""
 
     answers: Mapping[str, Typed]
@@ -127,8 +125,7 @@ class Result(Struct, frozen=True, dict=True):
         }
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(Struct, frozen=True):
     """Something for the instructor to look at: about a file, a student, or both."""
 
     reason: Message

@@ -1,10 +1,9 @@
 """A row of the roster."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Student:
+class Student(Struct, frozen=True):
     id: str
     name: str
     email: str = ""

@@ -10,8 +10,9 @@ import numpy as np
 
 from varigrade.language import Problem, Unsolvable, say
 from varigrade.model.dataset import SOURCE
+from varigrade.model.errors import LabError
 from varigrade.model.kinds import Function, Measured
-from varigrade.model.lab import Lab, LabError, Question, Way, needs
+from varigrade.model.lab import Lab, Question, Way, needs
 from varigrade.model.packet import Columns, Marking, Packet
 
 

@@ -1,7 +1,6 @@
 """The instructor's pages about one lab: issuing, settings, grading and exports."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from starlette.responses import Response
 from varigrade.course import overrides
 from varigrade.course.activity import checks_used, shown_students, submitters
 from varigrade.course.grading import grade_lab, survey
-from varigrade.course.intake import taking_in
+from varigrade.course.intake import decisions
 from varigrade.course.issuing import generate
 from varigrade.course.lms.exports import TARGETS, export
 from varigrade.course.overview import issued_labs
@@ -82,21 +81,8 @@ def _report(
     notices: Sequence[Notice] = (),
     files: Sequence[tuple[str, Message | str]] = (),
 ) -> str:
-    problems = list(map(_for_the_web, problems))
     lists = {"said": said, "problems": problems, "notices": notices, "files": files}
     return task.visit.render("instructor/report.html", assignment=task.assignment, **lists)
-
-
-def _for_the_web(notice: Notice) -> Notice:
-    """Advice to run a command becomes advice on where to click."""
-    text, values = notice.reason.text, notice.reason.values
-    if "varigrade accept" in text:
-        advice = say("{why} You can accept it on the student's page.", why=values["reason"])
-    elif "varigrade assign" in text and "why" in values:
-        advice = say("{why} Say whose it is on the lab's page.", why=values["why"])
-    else:
-        return notice
-    return replace(notice, reason=advice)
 
 
 def _issue(task: Task) -> str:
@@ -139,11 +125,11 @@ def reopen(visit: Visit) -> Response:
 
 
 def assign(visit: Visit) -> Response:
-    assignment, file = visit.assignment(), f"file-{visit.field('number')}"
+    assignment, file = visit.assignment(), decisions.handle(visit.field("number"))
     if visit.field("do") == "dismiss":
-        taking_in.dismiss(assignment, file)
+        decisions.dismiss(assignment, file)
     else:
-        taking_in.assign(assignment, file, visit.field("owner").strip())
+        decisions.assign(assignment, file, visit.field("owner").strip())
     return visit.go("labs", assignment.lab.name, saved=1)
 
 
@@ -156,11 +142,14 @@ def _class(task: Task) -> str:
         one = counted[id]
         return [(one.origin, visit.url("labs", name, "files", one.id))] if one else []
 
+    def for_the_web(notices: list[Notice]) -> list[Notice]:
+        return [Notice(one.reason.for_the_web(), one.file, one.student) for one in notices]
+
     page = class_page(
         assignment.pages,
         [standing.work for standing in graded.standings],
-        list(map(_for_the_web, graded.problems)),
-        graded.notices,
+        for_the_web(graded.problems),
+        for_the_web(graded.notices),
         graded.copies,
         link=lambda id: visit.url("labs", name, "work", id=id),
         files=files,
@@ -193,7 +182,7 @@ def _by_name(message: Message) -> Message:
     values = {
         key: one.name if isinstance(one, Path) else one for key, one in message.values.items()
     }
-    return Message(message.text, message.plural, values)
+    return Message(message.text, message.plural, values, message.on_web)
 
 
 def _results(visit: Visit) -> Path:

@@ -28,11 +28,17 @@ def script() -> Markup:
 @cache
 def _templates(code: str) -> jinja2.Environment:
     language = Language(code)
+
+    def shown(value: object) -> object:
+        if isinstance(value, Message):
+            return language(value.for_the_web())
+        return language.show(value) if isinstance(value, float) else value
+
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader([WEB_TEMPLATES, TEMPLATES]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        finalize=lambda one: language.show(one) if isinstance(one, Message | float) else one,
+        finalize=shown,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,

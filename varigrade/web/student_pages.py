@@ -6,8 +6,8 @@ from functools import partial
 from starlette.responses import HTMLResponse, Response
 
 from varigrade.course.desk import FORM, Desk, Files, Filled
-from varigrade.course.issuing import handout_page, packet_files
 from varigrade.course.overview import issued_labs
+from varigrade.course.packets import handout_page, packet_files
 from varigrade.course.standing import too_late
 from varigrade.course.submissions import Submission
 from varigrade.course.zips import packet_zip

@@ -17,7 +17,7 @@ from varigrade.course.labs import lab_names
 from varigrade.course.submissions import Submission
 from varigrade.course.term import on_the_clock
 from varigrade.course.zips import as_zip
-from varigrade.inputs.archives import portable_paths, split_path
+from varigrade.inputs.file_names import portable_paths, split_path
 from varigrade.language import Message, languages
 from varigrade.model import Student
 from varigrade.reports.pages import Look

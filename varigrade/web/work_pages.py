@@ -4,6 +4,9 @@ from starlette.responses import Response
 
 from varigrade.course import overrides
 from varigrade.course.activity import checks_used, submitters
+from varigrade.course.intake import decisions
+from varigrade.course.standing import Standing
+from varigrade.course.submissions import Basis, Submission
 from varigrade.language import say
 from varigrade.model import CONCLUSIONS, Student
 from varigrade.web.visit import NotFound, Page, Visit
@@ -30,6 +33,7 @@ def work(visit: Visit) -> Response:
         student=student,
         packet=standing.packet,
         standing=standing,
+        unconfirmed=_unconfirmed(standing),
         marks=pages.marks(key, standing.packet, standing.result, closed=True),
         solution=pages.worked(key),
         most=assignment.marking.max_scores(key.questions),
@@ -40,6 +44,16 @@ def work(visit: Visit) -> Response:
         shown=assignment.shown(student.id),
         following=next((id for id in ids[ids.index(student.id) + 1 :] if id in handed_in), None),
     )
+
+
+def _unconfirmed(standing: Standing) -> Submission | None:
+    """The latest submission, if it has another code or a file that could not be used."""
+    for one in standing.history[-1:]:
+        if one.basis is not Basis.HAND and (
+            one.faults or one.code not in (None, standing.packet.code)
+        ):
+            return one
+    return None
 
 
 def _done(visit: Visit) -> Response:
@@ -64,6 +78,12 @@ def accept(visit: Visit) -> Response:
     return _done(visit)
 
 
+def confirm(visit: Visit) -> Response:
+    file = decisions.handle(visit.field("number"))
+    decisions.assign(visit.assignment(), file, _student(visit).id)
+    return _done(visit)
+
+
 def reopen(visit: Visit) -> Response:
     student = _student(visit)
     question = say(
@@ -74,5 +94,12 @@ def reopen(visit: Visit) -> Response:
     return _done(visit)
 
 
-ACTIONS = {"mark": mark, "unmark": mark, "extend": extend, "accept": accept, "reopen": reopen}
+ACTIONS = {
+    "mark": mark,
+    "unmark": mark,
+    "extend": extend,
+    "accept": accept,
+    "confirm": confirm,
+    "reopen": reopen,
+}
 PAGES = [Page("/labs/{lab}/work", work, ACTIONS)]

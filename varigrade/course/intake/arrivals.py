@@ -16,7 +16,8 @@ from varigrade.course.headers import plain
 from varigrade.course.intake.bundles import Bundle, Bundler
 from varigrade.course.intake.directory import Directory
 from varigrade.course.submissions import PACKET_FILES, File, ReadSheets, Submission
-from varigrade.inputs.archives import Entry, is_archive, split_path, unpack, walk
+from varigrade.inputs.archives import Entry, is_archive, unpack, walk
+from varigrade.inputs.file_names import split_path
 from varigrade.inputs.tables import LARGEST_FILE
 from varigrade.language import Problem, say
 from varigrade.model import CONCLUSIONS, Sheet

@@ -126,6 +126,12 @@ class Owners:
                 "More than one person may be called {name}, and the sheet's code does not say "
                 "which. Moodle's worksheet (--worksheet) can tell them apart.",
                 name=label.name,
+            ).or_on_web(
+                say(
+                    "More than one person may be called {name}. Moodle's grading worksheet can "
+                    "tell them apart.",
+                    name=label.name,
+                )
             )
         elif found.student and label.name:
             doubt = say(

@@ -34,6 +34,11 @@ def gradebook(job: Export) -> None:
             say(
                 "Canvas will offer to make a new assignment of that name. To fill one that exists, "
                 "export the gradebook from Canvas and pass it here with --worksheet."
+            ).or_on_web(
+                say(
+                    "Canvas will offer to make a new assignment of that name. To fill one that "
+                    "exists, export the gradebook from Canvas and choose it as the LMS's own table."
+                )
             )
         )
 
@@ -108,11 +113,12 @@ def _column(job: Export, header: Sequence[str], file: str) -> int:
             if any(set(words(name)) <= set(words(title)) for name in names)
         ]
     if len(fitting) != 1:
+        has = {"file": file, "titles": [header[at] for at in titles] or "–"}
         raise Problem(
             say(
-                "Name this lab's assignment with --column. {file} has these: {titles}.",
-                file=file,
-                titles=[header[at] for at in titles] or "–",
+                "Name this lab's assignment with --column. {file} has these: {titles}.", **has
+            ).or_on_web(
+                say("Type the assignment's title in Canvas. {file} has these: {titles}.", **has)
             )
         )
     return fitting[0]

@@ -45,6 +45,11 @@ class Export:
                 "{n} files or students still need your attention. See: varigrade status {lab}",
                 n=len(graded.problems),
                 lab=self.assignment.lab.name,
+            ).or_on_web(
+                say(
+                    "Files or students that still need your attention: {n}. See the class page.",
+                    n=len(graded.problems),
+                )
             )
             self.steps.append(note)
         if pending := sum(one.result.pending for one in graded.standings):

@@ -14,7 +14,7 @@ from varigrade.course.lms.worksheet import Worksheet
 from varigrade.course.standing import Standing
 from varigrade.course.zips import as_zip
 from varigrade.inputs import numbers
-from varigrade.inputs.archives import portable
+from varigrade.inputs.file_names import portable
 from varigrade.language import Problem, say
 from varigrade.model import Notice
 from varigrade.reports.workbooks import as_csv
@@ -89,6 +89,11 @@ def _worksheet(job: Export) -> Worksheet:
             say(
                 "This export needs --worksheet FILE. In Moodle, open the assignment's submissions "
                 "and choose “Download grading worksheet”."
+            ).or_on_web(
+                say(
+                    "Choose Moodle's worksheet first. In Moodle, open the assignment's submissions "
+                    "and choose “Download grading worksheet”."
+                )
             )
         )
     return Worksheet.read(job.worksheet)
@@ -133,6 +138,11 @@ def _unused_times(job: Export, sheet: Worksheet) -> Iterator[Notice]:
                 "The worksheet shows that it came late, which its grade does not allow for. Run "
                 "`varigrade grade {lab}` with this --worksheet, and export again.",
                 lab=assignment.lab.name,
+            ).or_on_web(
+                say(
+                    "The worksheet shows that it came late, which its grade does not allow for. "
+                    "Grade with this worksheet on the lab's page, and export again."
+                )
             )
             yield Notice(reason, old.origin, old.student)
 

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 import yaml
 
-from varigrade.course.labs import lab_names, unknown
+from varigrade.course.labs import lab_names
 from varigrade.course.yaml_files import compose
-from varigrade.language import Message, Problem, at_line, languages, say
+from varigrade.language import Message, Problem, at_line, did_you_mean, languages, say
 from varigrade.language.texts import localized
 from varigrade.model import Choice, Lab
 from varigrade.reports.pages import TEXTS
@@ -26,10 +26,10 @@ def check_text_files(root: Path, lab: Lab, language: str) -> None:
             if path.suffix.lower() in (".md", ".yaml", ".yml", ".txt"):
                 what = say("{file} is not the name of a lab's text.", file=path)
                 meant = [pattern.replace("*", language) for pattern in _TEXT_FILES]
-                raise Problem(unknown(what, path.name, meant))
+                raise Problem(did_you_mean(what, path.name, meant))
         elif folder != lab.name and path.name in names and folder not in lab_names(root):
             what = say("{folder} is not named after a lab.", folder=path.parent)
-            raise Problem(unknown(what, folder, lab_names(root)))
+            raise Problem(did_you_mean(what, folder, lab_names(root)))
 
 
 def text_changes(root: Path, lab: Lab, language: str) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def text_changes(root: Path, lab: Lab, language: str) -> dict[str, Any]:
                 raise fault(key, say("{name} is set twice. Keep one.", name=inner))
             if inner not in own:
                 what = say("The lab has no text {name}.", name=inner)
-                raise fault(key, unknown(what, inner, own))
+                raise fault(key, did_you_mean(what, inner, own))
             changes[inner] = checked(value, own[inner], (*place, inner))
         return changes
 
