@@ -1,13 +1,12 @@
 """Time the product beside its peers: python -m benchmarks [SUITE...]
 
-Every command runs in a process of its own, on a course with a fresh secret. It needs Linux or
-macOS, for `wait4`. Run it on a quiet machine, and compare only figures from one run.
+Every command runs in a process of its own, on a course with a fresh secret. Run it on a quiet
+machine, and compare only figures from one run.
 """
 
 import argparse
 import compileall
 import itertools
-import os
 import random
 import secrets
 import shutil
@@ -15,83 +14,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import varigrade
+from benchmarks.measuring import VARIGRADE, Course, measure, report
 from varigrade.variants import BUILT_IN
 
-VARIGRADE = Path(sys.executable).with_name("varigrade")
 FIRST = BUILT_IN[0]
-
-
-@dataclass(frozen=True)
-class Cost:
-    cpu: float
-    wall: float
-    megabytes: float
-
-    def __add__(self, other):
-        return Cost(
-            self.cpu + other.cpu, self.wall + other.wall, max(self.megabytes, other.megabytes)
-        )
-
-    def __str__(self):
-        return f"{self.cpu:8.2f} s CPU {self.wall:8.2f} s wall {self.megabytes:5.0f} MB"
-
-
-def measure(*arguments, cwd=None):
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(list(map(str, arguments)), stdout=output, stderr=output, cwd=cwd)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        text = output.read().decode("utf-8")
-    if process.returncode > 1 or "Traceback" in text:
-        sys.exit(f"{arguments} failed:\n{text}")
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return Cost(usage.ru_utime + usage.ru_stime, wall, megabytes)
-
-
-def report(what, cost, remark=""):
-    print(f"{what:58}{cost}  {remark}", flush=True)
-
-
-class Course:
-    """A fresh course of simulated students, removed on leaving the `with` block."""
-
-    def __init__(self, lab, students):
-        self.lab, self.students = lab, students
-        self.folder = Path(tempfile.mkdtemp())
-        self.root = self.folder / "course"
-        rows = "".join(f"s{n},Student N{n},s{n}@example.edu,{n + 1}\n" for n in range(students))
-        (self.folder / "roster.csv").write_text(
-            "id,name,email,canvas_id\n" + rows, encoding="utf-8"
-        )
-        measure(VARIGRADE, "init", self.root, "--roster", self.folder / "roster.csv")
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        shutil.rmtree(self.folder)
-
-    def run(self, command, *arguments):
-        return measure(VARIGRADE, "-C", self.root, command, self.lab, *arguments, cwd=self.folder)
-
-    def handed_in(self, form):
-        target = self.folder / ("moodle.zip" if form == "moodle" else form)
-        measure(sys.executable, "-m", "benchmarks.simulated", self.root, self.lab, form, target)
-        return target
-
-    def worksheet(self):
-        head = "Identifier,Full name,Email address,Grade,Maximum grade,Last modified (grade)\n"
-        row = "Participant {0},Student N{1},s{1}@example.edu,,10.00,-\n"
-        rows = "".join(row.format(4000 + n, n) for n in range(self.students))
-        (path := self.folder / "worksheet.csv").write_text(head + rows, encoding="utf-8")
-        return path
 
 
 def cycle(lab, students):
@@ -146,27 +75,36 @@ def scale(options):
 
 
 def commands(options):
-    """every command, for each lab and size of class"""
+    """every command and web page, for each lab and size of class"""
     for lab in options.labs:
         for students in options.sizes:
             with Course(lab, students) as course:
-                about = f"{lab}, {students}"
-                report(f"{about}: generate", course.run("generate"))
-                for form in "xlsx", "yaml", "moodle":
-                    report(f"{about}: grade {form}", course.run("grade", course.handed_in(form)))
-                report(f"{about}: regrade", course.run("grade"))
+                for what, cost in term(course, first=lab == options.labs[0]):
+                    report(f"{lab}, {students}: {what}", cost)
                 if lab == options.labs[0]:
-                    for target, *more in exports(course):
-                        report(
-                            f"{about}: export {target}", course.run("export", "--to", target, *more)
-                        )
+                    pages = [sys.executable, "-m", "benchmarks.pages", course.root, lab]
+                    subprocess.run(pages, check=True)
         with Course(lab, 1) as course:
-            report(
-                f"{lab}: audit of 300",
-                course.run("audit", "--draws", 300, "--seed", secrets.token_hex()),
-            )
+            course.run("generate")
+            report(f"{lab}: solve a student's packet", course.run("solve", "--student", "s0"))
             for rows in 30, 100_000:
                 report(f"{lab}: solve {rows} rows", course.run("solve", table(course.folder, rows)))
+            seed = secrets.token_hex()
+            report(f"{lab}: audit of 1000", course.run("audit", "--draws", 1000, "--seed", seed))
+
+
+def term(course, first):
+    """The costs of a lab's commands. Those that differ little by lab are for the `first`."""
+    yield "generate", course.run("generate")
+    for form in "xlsx", "yaml", "moodle":
+        yield f"grade {form}", course.run("grade", course.handed_in(form))
+    yield "regrade", course.run("grade")
+    if first:
+        yield "generate again", course.run("generate")
+        yield "status", course.run("status")
+        yield "mark", course.run("mark", "s0", "conclusions", 0)
+        for target, *more in exports(course):
+            yield f"export {target}", course.run("export", "--to", target, *more)
 
 
 def exports(course):
@@ -203,12 +141,12 @@ def ransac(options):
     subprocess.run([sys.executable, "-m", "benchmarks.ransac"], check=True)
 
 
-def web(options):
+def rush(options):
     """a deadline rush on the web pages"""
     subprocess.run([sys.executable, "-m", "benchmarks.rush"], check=True)
 
 
-SUITES = {suite.__name__: suite for suite in (peer, check, scale, pdf, ransac, web, commands)}
+SUITES = {suite.__name__: suite for suite in (peer, check, scale, pdf, ransac, rush, commands)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
