@@ -3,7 +3,6 @@
 import hashlib
 import io
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cache, partial
@@ -11,6 +10,7 @@ from itertools import chain, zip_longest
 from typing import IO, Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
 from varigrade.course.packet_file import NAME
 from varigrade.course.store import Store
@@ -40,8 +40,7 @@ class Basis(StrEnum):
     DISMISSED = "dismissed"
 
 
-@dataclass(frozen=True)
-class File:
+class File(msgspec.Struct, frozen=True):
     """A stored file. One that could not be had at all has a fault and no hash."""
 
     path: tuple[str, ...]
@@ -51,8 +50,7 @@ class File:
     fault: Fault | None
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(msgspec.Struct, frozen=True):
     """The files that one student handed in together. Times are in UTC."""
 
     origin: str  # as the instructor knows it
@@ -86,7 +84,7 @@ class Read(NamedTuple):
 ReadSheets = dict[tuple[File, ...], dict[frozenset[str], Read]]
 """What was found in some files, by the keys that were looked for."""
 
-_FIELDS = [field.name for field in fields(Submission)]
+_FIELDS = Submission.__struct_fields__
 _JSON = ("files", "names", "faults")
 
 

@@ -4,10 +4,11 @@ import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import groupby
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.cores import PART, Cores, batched

@@ -1,7 +1,8 @@
 """The instructor's word on whose a file is."""
 
-from dataclasses import replace
 from operator import attrgetter
+
+from msgspec.structs import replace
 
 from varigrade.course.assignment import Assignment
 from varigrade.course.intake.owners import label_of

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from varigrade.course.intake.directory import NOBODY, Directory, Ids, name_key, resembles
 from varigrade.course.lms.names import CANVAS, MOODLE, Label, read_label
