@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from benchmarks import simulated
@@ -28,6 +31,20 @@ def dies_in_a_worker(assignment, parent):
     return "done"
 
 
+def gives_what_cannot_be_read(assignment, part):
+    print("A lab may print.")
+    return Unreadable() if part == 0 else part
+
+
+class Unreadable:
+    def __reduce__(self):
+        return int, ("not a number",)
+
+
+def sleeps(assignment, seconds):
+    time.sleep(seconds)
+
+
 def refuses(assignment, part):
     raise Problem(say("Part {n} cannot be done.", n=part))
 
@@ -40,16 +57,15 @@ def assignment(room):
 @pytest.fixture
 def worked_elsewhere(monkeypatch):
     """Even a small class gets a worker. Holds every part that was given to one."""
-    futures, begin = [], cores.Cores._begin
+    futures, submit = [], cores.Worker.submit
 
-    def watched(self, task, part, queued):
-        future = begin(self, task, part, queued)
-        futures.extend([] if future.done() else [future])
-        return future
+    def watched(*arguments):
+        futures.append(submit(*arguments))
+        return futures[-1]
 
     def enable():
         monkeypatch.setattr(cores, "STUDENTS_A_WORKER", 10)
-        monkeypatch.setattr(cores.Cores, "_begin", watched)
+        monkeypatch.setattr(cores.Worker, "submit", watched)
         monkeypatch.setattr(os, "cpu_count", lambda: 2)
         return futures
 
@@ -80,19 +96,48 @@ def test_an_error_in_a_worker_is_the_commands_own(assignment):
         list(shared.map(refuses, [0]))
 
 
+def test_a_result_that_cannot_be_read_shifts_no_other(assignment):
+    with cores.Cores(assignment, 1, depth=4) as shared:
+        first, *others = shared.map(gives_what_cannot_be_read, range(4))
+    assert (type(first), others) == (Unreadable, [1, 2, 3])
+
+
+def test_a_worker_runs_no_file_of_the_current_folder(assignment, tmp_path, monkeypatch):
+    (tmp_path / "handed in").mkdir()
+    monkeypatch.chdir(tmp_path / "handed in")
+    monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
+    for name in "signal", "pickle", "numpy":
+        Path(f"{name}.py").write_text("open('ran', 'w')", encoding="utf-8")
+    with cores.Cores(assignment, 1) as shared:
+        [(_, process, _)] = shared.map(where, [0])
+    assert (process != os.getpid(), Path("ran").exists()) == (True, False)
+
+
+def test_a_command_that_stops_does_not_wait_for_its_worker(assignment):
+    worker = cores.Worker(assignment)
+    asleep = worker.submit(sleeps, 3600)
+    worker.end()
+    assert asleep.cancelled() or asleep.exception()
+
+
 def test_a_worker_ends_when_its_command_is_killed(room):
     script = f"""
 import time
 from tests.test_cores import *
 with cores.Cores(Assignment(Course(Path({str(room.root)!r})), LAB), 1) as shared:
-    print(*shared.map(where, [0]), flush=True)
+    print(next(shared.map(where, [0]))[1], flush=True)
     time.sleep(600)
 """
     root = Path(__file__).parents[1]
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=root) as one:
-        assert one.stdout.readline().startswith(b"(0, ")
+        worker = psutil.Process(int(one.stdout.readline()))
         one.kill()
-        one.communicate(timeout=30)  # the pipe stays open for as long as the worker lives
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(300):
+            if worker.status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.1)
+        pytest.fail("the worker still runs")
 
 
 @pytest.mark.parametrize("lab", [LAB, "regression-report", "bacon"])

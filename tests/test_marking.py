@@ -1,6 +1,8 @@
 """The grading function, on a small lab made for the purpose."""
 
+import decimal
 import math
+import warnings
 
 import numpy as np
 import pytest
@@ -229,3 +231,12 @@ def test_common_slips_are_named_and_earn_nothing(changes, slip):
 @given(st.dictionaries(st.sampled_from(list(RIGHT)), st.floats() | st.text(max_size=8)))
 def test_any_answers_get_a_score_within_bounds(changes):
     assert 0 <= marked(**changes).score <= 100
+
+
+def test_a_labs_functions_see_the_decimal_context_and_no_warning_of_numpy():
+    lab = Lab(__file__, columns=None)
+    with decimal.localcontext(rounding=decimal.ROUND_HALF_UP), warnings.catch_warnings():
+        warnings.simplefilter("error")
+        key = Working(lab, {"half": "2.5"})
+        assert key[lambda half: decimal.Decimal(half).quantize(1)] == 3
+        assert key.but({"half": 1.0})[lambda half: np.float64(half) / 0] == np.inf

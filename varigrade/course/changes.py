@@ -30,9 +30,9 @@ def dry_run(
 ) -> tuple[Graded, list[Change]]:
     """Grade in a copy of the store, and compare with the last results."""
     course = copy(assignment.course)
-    with assignment.store.copy() as course.store:
-        graded = survey(Assignment(course, assignment.lab.name), paths, worksheet, progress)
-        before, changes = stored_results(course, assignment.lab.name), []
+    course.store, course.cores = course.store.copy(), 1  # no worker could open the copy
+    graded = survey(Assignment(course, assignment.lab.name), paths, worksheet, progress)
+    before, changes = stored_results(course, assignment.lab.name), []
     for standing in graded.standings:
         old = before.get(standing.student.id, {})
         if standing.result.score != old.get("score"):

@@ -37,6 +37,7 @@ def grade_lab(
                 _reveal(assignment, time)
             for batch in batched(_grade_class(cores, graded, time, progress), BATCH):
                 write_feedback(assignment, batch, graded, time)
+        _note_copies(graded)
         graded.notices[:0] = _closing_notices(assignment, time)
         write_results(assignment, graded)
         return graded
@@ -53,6 +54,7 @@ def survey(
         graded = _take_in(cores, paths, worksheet, progress)
         for _ in _grade_class(cores, graded, None, progress):
             pass
+        _note_copies(graded)
         return graded
 
 
@@ -115,6 +117,9 @@ def _grade_class(
         graded.problems += [*unissued, *(one for each in standings for one in each.problems)]
         graded.notices += [one for each in standings for one in each.notices]
         yield from zip(standings, pages, strict=False)
+
+
+def _note_copies(graded: Graded) -> None:
     graded.copies = find_copies([standing.work for standing in graded.standings])
     sources = {copy.student: copy.source for copy in graded.copies}
     for standing in graded.standings:

@@ -92,20 +92,20 @@ class _Issuer:
 
     def _fetch_sources(self) -> None:
         """Here, so that a dataset is downloaded once, and a silent server is waited for once."""
-        wanted = (variant for id, variant in self.variants.items() if id not in self.earlier)
-        for variant in dict.fromkeys(wanted) if self.lab.datasets else ():
+        needed = (variant for id, variant in self.variants.items() if id not in self.earlier)
+        for variant in dict.fromkeys(needed) if self.lab.datasets else ():
             with noting_failure(self.failed, variant):
                 self.assignment.sources.of(variant)
 
     def _packets(self, cores: Cores, progress: Progress) -> Iterator[Made]:
-        def due(student: Student) -> bool:
+        def wanted(student: Student) -> bool:
             return student.id in self.earlier or self.variants[student.id] not in self.failed
 
         students = progress(list(self.course.roster.values()), say("Issuing packets"))
-        orders = ((student, self.variants[student.id]) for student in students if due(student))
+        orders = ((student, self.variants[student.id]) for student in students if wanted(student))
         for made, failed in cores.map(make_packets, batched(orders, PART)):
-            yield from (one for one in made if due(one.student))
-            self.failed = failed | self.failed
+            yield from (one for one in made if wanted(one.student))
+            self.failed = failed | self.failed  # the first cause stands
 
     def _store(self, batch: list[Made]) -> None:
         name, recipe = self.lab.name, self.assignment.recipe

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from varigrade.language import newer_format
@@ -31,15 +30,11 @@ class Store:
         """Another process opens the same file."""
         return Store, (self.path,)
 
-    @contextmanager
-    def copy(self) -> Iterator["Store"]:
-        """A temporary copy, for trying things out."""
-        with TemporaryDirectory() as folder:
-            copy = Store(Path(folder, "copy.db"))
-            with closing(copy.db):
-                copy.run("PRAGMA synchronous = OFF")
-                self.db.backup(copy.db)
-                yield copy
+    def copy(self) -> "Store":
+        """A temporary copy, for trying things out. It has no name, so not even a kill leaves it."""
+        copy = Store("")
+        self.db.backup(copy.db)
+        return copy
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextvars import copy_context
+from contextvars import Context, copy_context
 from functools import cached_property
 from typing import Any
 
@@ -31,10 +31,11 @@ class Working:
     values or uses other functions; whatever those do not touch is shared with the original.
     """
 
-    def __init__(self, lab: Lab, known: Mapping[str, Any]) -> None:
+    def __init__(self, lab: Lab, known: Mapping[str, Any], base: "Working | None" = None) -> None:
         self.lab = lab
         self._values: dict[str | Function, Any] = {**known}  # type: ignore[dict-item]
-        self._base: Working | None = None
+        self._base = base
+        self._context: Context = base._context if base else _quiet_context()
         self._assumed: Mapping[str, Any] = {}
         self._rivals: Mapping[str, Function] = {}
         self._changed: frozenset[str] = frozenset()
@@ -143,8 +144,8 @@ class Working:
 
     def _varied(self, values: Mapping[str, Any], rivals: Mapping[str, Function]) -> "Working":
         assumed = {**self._assumed, **values}
-        other = Working(self.lab, assumed)
-        other._base, other._assumed, other._rivals = self, assumed, rivals
+        other = Working(self.lab, assumed, self)
+        other._assumed, other._rivals = assumed, rivals
         other._changed = frozenset((*values, *rivals))
         return other
 
@@ -177,7 +178,7 @@ class Working:
                 if not optional:
                     raise
         try:
-            value = _QUIET.copy().run(function, **arguments)
+            value = self._context.copy().run(function, **arguments)
             question = self.lab.questions.get(name)
             return question.kind.hold(value) if question else value
         except Problem:
@@ -189,9 +190,13 @@ class Working:
             raise LabError.of(error, self.lab.file, function) from error
 
 
-# What overflows or divides by zero shows in the result; a warning would add nothing. NumPy keeps
-# this setting in a context variable, and entering a ready context is far quicker than `errstate`.
-with np.errstate(all="ignore"):
-    _QUIET = copy_context()
+@np.errstate(all="ignore")
+def _quiet_context() -> Context:
+    """The caller's context, but without NumPy's warnings: what overflows shows in the result.
+
+    Entering it for each of a lab's functions is far quicker than `errstate` is.
+    """
+    return copy_context()
+
 
 _ARITHMETIC = (ArithmeticError, np.linalg.LinAlgError)

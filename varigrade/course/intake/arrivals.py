@@ -32,7 +32,7 @@ def lab_keys(assignment: Assignment) -> list[str]:
 class Arrivals:
     def __init__(self, cores: Cores, directory: Directory, known: list[Submission]) -> None:
         self.cores, self.assignment, self.directory = cores, cores.assignment, directory
-        self.store, self.keys = self.assignment.submissions, lab_keys(self.assignment)
+        self.submissions, self.keys = self.assignment.submissions, lab_keys(self.assignment)
         self.received = datetime.now(UTC)
         self.earlier = defaultdict(list)
         for submission in known:
@@ -47,7 +47,7 @@ class Arrivals:
         absolute = dict.fromkeys(Path(os.path.abspath(path)) for path in paths)  # noqa: PTH100
         for base, given in groupby(absolute, self._base):
             entries = (entry for path in given for entry in self._entries(base, path, skip))
-            files = self.store.keep(progress(entries, say("Taking files in")))
+            files = self.submissions.keep(progress(entries, say("Taking files in")))
             work = [file for file in files if not self._is_as_issued(base, file)]
             unlabelled = (
                 file
@@ -61,11 +61,13 @@ class Arrivals:
 
     def _read_ahead(self, groups: Iterable[tuple[File, ...]], progress: Progress) -> None:
         """Read, on all cores, the groups of files that will be asked for one by one."""
-        if unread := [files for files in dict.fromkeys(groups) if files not in self.store.sheets]:
+        if unread := [
+            files for files in dict.fromkeys(groups) if files not in self.submissions.sheets
+        ]:
             for sheets in self.cores.map(
                 _read, batched(progress(unread, say("Reading sheets")), PART)
             ):
-                self.store.sheets |= sheets
+                self.submissions.sheets |= sheets
 
     def _base(self, path: Path) -> Path:
         """The folder that names start from. A file's own folder counts if it is a student's."""
@@ -105,7 +107,7 @@ class Arrivals:
 
     def _sheet(self, files: Sequence[File]) -> tuple[str, Sheet | None]:
         try:
-            return self.store.sheet(files, self.keys)
+            return self.submissions.sheet(files, self.keys)
         except Problem:
             return "", None
 
@@ -134,7 +136,7 @@ class Arrivals:
             submission,
             names=(bundle.name, *(f"{folder}/" for folder in folders), file),
             code=sheet.code if sheet else None,
-            faults=self.store.read(files, self.keys).faults,
+            faults=self.submissions.read(files, self.keys).faults,
         )
 
     def _without_old_sheets(self, files: list[File], earlier: list[Submission]) -> list[File]:
