@@ -59,7 +59,7 @@ def check(options):
             turns = [[measure(*command) for command in commands] for _ in range(9)]
             ratio = statistics.median(ours.wall / numpy.wall for ours, numpy in turns)
             ours = sorted((ours for ours, _ in turns), key=lambda cost: cost.wall)[4]
-            report(f"check {lab}, {form}", ours, f"{ratio:.1f}x as long")
+            report(f"check {lab}, {form}", ours, f"{ratio:.2f}x as long")
 
 
 def scale(options):

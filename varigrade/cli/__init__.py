@@ -21,3 +21,8 @@ def main() -> None:
 
     translate_usage(varigrade, sys.argv[1:])
     varigrade(prog_name="varigrade")
+
+
+# Before 3.13, Python maps and frees memory for each call across the edge of its 16 KB stack, which
+# imports do thousands of times (CPython's gh-142183). A large first frame moves the edge away.
+main.__code__ = main.__code__.replace(co_stacksize=2**15)

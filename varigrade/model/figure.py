@@ -1,24 +1,22 @@
 """A figure as a plain value. Labels are looked up among the lab's words when it is drawn."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import ArrayLike
 
 Color = Literal["blue", "orange", "green", "red", "purple", "teal", "grey"]
 COLORS: tuple[Color, ...] = ("blue", "orange", "green", "red", "purple", "teal")
 
 
-@dataclass(frozen=True)
-class Layer:
+class Layer(Struct, frozen=True):
     """Coordinates, with NaN between separate pieces. Layers with a label make the legend."""
 
     x: ArrayLike
     y: ArrayLike
     label: str = ""
-    _: KW_ONLY
     color: Color = "blue"
     framed: bool = True  # whether the axes stretch to hold it; otherwise it is cut at the frame
 
@@ -27,27 +25,23 @@ class Layer:
             raise TypeError("x and y must have one length")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Points(Layer):
+class Points(Layer, frozen=True, kw_only=True):
     shape: Literal["dot", "ring", "cross", "square"] = "dot"
     names: Sequence[object] = ()  # written beside the points
 
 
-@dataclass(frozen=True, kw_only=True)
-class Line(Layer):
+class Line(Layer, frozen=True, kw_only=True):
     style: Literal["solid", "dashed", "thin"] = "solid"
 
 
-class Area(Layer):
+class Area(Layer, frozen=True):
     """Filled outlines: bands and bars."""
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     layers: Sequence[Layer]
     x_label: str = ""
     y_label: str = ""
-    _: KW_ONLY
     equal: bool = False  # one scale on both axes, so that circles are round
     x_ticks: Mapping[float, object] | None = None  # position -> what is written there
     y_ticks: Mapping[float, object] | None = None

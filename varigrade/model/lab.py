@@ -85,6 +85,7 @@ class Lab:
         self.mistakes: dict[str, Way] = {}
         self.routes: dict[str, Way] = {}
         self.conditions: list[Function] = []
+        self._needed: set[str] = set()  # by the functions declared so far
         self._reaches: dict[tuple[Way, str], bool] = {}
         self._upstream: dict[str | Function, frozenset[str]] = {}
 
@@ -217,7 +218,8 @@ class Lab:
     def _define(self, name: str, function: Function) -> None:
         if name in self.functions or name in (CONCLUSIONS.key, "code"):
             raise ValueError(f"the name {name} is taken")
-        if any(name in needs(other) for other in (function, *self.functions.values())):
+        self._needed.update(needs(function))
+        if name in self._needed:
             raise ValueError(f"declare {name} before the functions that use it")
         self.functions[name] = function
 
@@ -226,7 +228,6 @@ class Lab:
             raise ValueError(f"{min(unknown)} is not an answer declared above")
 
     def _way(self, way: Way) -> Way:
-        known = {name for function in self.functions.values() for name in needs(function)}
-        if unknown := way.rivals.keys() - self.functions.keys() - known:
+        if unknown := way.rivals.keys() - self.functions.keys() - self._needed:
             raise ValueError(f"{min(unknown)} is not a value declared above")
         return way

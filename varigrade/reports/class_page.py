@@ -80,8 +80,8 @@ def _histogram(scores: list[float], total: float, pages: Pages) -> Figure:
     outline = [((a, 0), (a, n), (b, n), (b, 0), (np.nan, np.nan)) for a, b, n in bars]
     x, y = np.reshape(outline, (-1, 2)).T
     whole = {float(n): n for n in range(counts.max() + 1)} if counts.max() < 7 else None
-    labels = map(pages.wording.language, (say("score"), say("students")))
-    return Figure([Area(x, y)], *labels, y_ticks=whole)
+    across, up = map(pages.wording.language, (say("score"), say("students")))
+    return Figure([Area(x, y)], across, up, y_ticks=whole)
 
 
 def _scores_by(

@@ -63,7 +63,9 @@ def _matrices(x: Array, y: Array) -> Matrices:
     return Matrices(objects, matrices.feature_feature(objects), distances, line, parabola)
 
 
-def _fits(x: Array, y: Array, line: Fit | None, parabola: Fit | None, *axes: str) -> Figure:
+def _fits(
+    x: Array, y: Array, line: Fit | None, parabola: Fit | None, across: str, up: str
+) -> Figure:
     grid = np.linspace(x.min(), x.max(), 40)
     ends = grid[[0, -1]]
     layers: list[Layer] = [Points(x, y)]
@@ -71,4 +73,4 @@ def _fits(x: Array, y: Array, line: Fit | None, parabola: Fit | None, *axes: str
         layers.append(Line(ends, line(ends), "line", color="orange", framed=False))
     if parabola:
         layers.append(Line(grid, parabola(grid), "parabola", color="green", framed=False))
-    return Figure(layers, *axes)
+    return Figure(layers, across, up)
