@@ -252,3 +252,9 @@ def test_every_lab_prints_whole_and_in_vectors_in_every_language(tmp_path, reque
     labels = re.findall(r"<text[^>]*>([^<&]+)</text>", room.feedback(lab, "1"))
     shown = text(files["feedback/1"]).replace(" ", "")
     assert all("".join(unicodedata.normalize("NFKC", one).split()) in shown for one in labels)
+
+
+def test_a_key_that_is_set_in_parts_holds_everyone(room, monkeypatch):
+    monkeypatch.setattr("varigrade.course.printing.KEY_PART", 1)
+    packets, key = room.generate(LAB), text(printed(room)["key"])
+    assert [key.count(packet.code) for packet in packets.values()] == [1, 1]

@@ -1,9 +1,10 @@
 """`export --to pdf`: the handouts, the key and any feedback, for a printer."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+from varigrade.course.cores import batched
 from varigrade.course.grading import grade_lab
 from varigrade.course.lms.job import Export
 from varigrade.course.packets import handout_page
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from varigrade.reports.pdf.press import Press
 
 FOLDER = "pdf"
+KEY_PART = 100  # students set at a time: typst needs 0.4 MB for each
 
 
 def print_lab(job: Export) -> None:
@@ -37,7 +39,8 @@ def print_lab(job: Export) -> None:
                 folder=folder / "handouts",
             )
         )
-        key = job.write(f"{FOLDER}/key.pdf", press.pdf(assignment.pages.key(issued)))
+        parts = map(assignment.pages.key, list(batched(issued, KEY_PART)) or [[]])
+        key = job.write(f"{FOLDER}/key.pdf", press.bind(press.each(parts)))
         job.steps.append(say("{file} is the key, for you alone.", file=key))
         if feedback := _feedback(job, {student.id: key for student, _, key in issued}):
             _print_each(job, press, "feedback", feedback, say("Printing feedback"))
@@ -76,10 +79,12 @@ def _print_each(
     job: Export, press: "Press", name: str, pages: Mapping[str, Callable[[], str]], what: Message
 ) -> None:
     """A file for each student, and one of them all."""
-    printed = press.each(page() for page in pages.values())
-    documents = []
-    for id, pdf in zip(job.progress(list(pages), what), printed, strict=True):
-        job.write(f"{FOLDER}/{name}/{safe_name(id)}.pdf", pdf)
-        documents.append(pdf)
-    if documents:
-        job.write(f"{FOLDER}/{name}.pdf", press.bind(documents))
+
+    def written() -> Iterator[bytes]:
+        printed = press.each(page() for page in pages.values())
+        for id, pdf in zip(job.progress(list(pages), what), printed, strict=True):
+            job.write(f"{FOLDER}/{name}/{safe_name(id)}.pdf", pdf)
+            yield pdf
+
+    if pages:
+        job.write(f"{FOLDER}/{name}.pdf", press.bind(written()))
