@@ -10,7 +10,7 @@ import sys
 def main() -> None:
     # Our matrices are tiny: a pool of threads would only burn CPU time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(30_000, 2, 3)  # by default, results that pile up are scanned again and again
+    gc.set_threshold(50_000, 2, 3)  # by default, results that pile up are scanned again and again
     atexit.register(gc.freeze)  # or Python ends with a search for garbage among all that was loaded
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):

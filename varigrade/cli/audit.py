@@ -1,6 +1,5 @@
 """The `audit` command, and its report."""
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -45,7 +44,7 @@ def audit(console: Console, lab: str, draws: int, seed: str, jobs: int, as_json:
             console.course = Course.create(Path(scratch))
         result = running.audit(console.assignment(lab), draws, seed, jobs, console.progress)
     if as_json:
-        click.echo(json.dumps(result.plain(), indent=1))
+        console.json(result.plain())
     else:
         _Report(console, result).show()
     return bool(result.faults)

@@ -49,6 +49,11 @@ class Console:
     def warn(self, message: Message | str) -> None:
         click.echo(printable(self.language.show(message)), err=True)
 
+    def json(self, plain: object) -> None:
+        import json
+
+        click.echo(json.dumps(plain, indent=1))
+
     def table(self, rows: Iterable[Sequence[object]]) -> None:
         lines = [[self.language.show("" if cell is None else cell) for cell in row] for row in rows]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]

@@ -1,6 +1,5 @@
 """Commands that need no course: a student's check, and an instructor's worked solution."""
 
-import json
 from pathlib import Path
 
 import click
@@ -22,7 +21,10 @@ def check(console: Console, path: Path, as_json: bool) -> bool:
 
     console.language = language_in(path / NAME, path.parent / NAME, console.folder / "course.yaml")
     checked = check_packet(path, course=console.folder if console.in_course else None)
-    click.echo(json.dumps(checked.result.plain(), indent=1) if as_json else checked.text(True))
+    if as_json:
+        console.json(checked.result.plain())
+    else:
+        click.echo(checked.text(True))
     return not checked.all_right
 
 
@@ -74,7 +76,7 @@ def solve(
     else:
         raise Problem(say("Give either a file, with any --set, or --student ID."))
     if as_json:
-        click.echo(json.dumps(solution.plain(), indent=1))
+        console.json(solution.plain())
     else:
         console.tell(answers_summary(pages.wording, solution.key))
         for line in pages.summary(solution.key):
