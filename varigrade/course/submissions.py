@@ -124,9 +124,9 @@ class Submissions:
         """It is remembered in `sheets`, until `take_sheets`."""
         known, key = self.sheets.setdefault(tuple(files), {}), _one_set(*keys)
         if key not in known:
-            unpacked, faults = self._unpacked(files)
+            contents, faults = self._unpacked(files)
             try:
-                known[key] = Read(pick_sheet(unpacked, keys), faults)
+                known[key] = Read(pick_sheet(contents, keys), faults)
             except Problem as problem:
                 why = faults[0][1].about(faults[0][0]) if faults else problem.message
                 known[key] = Read(why, faults)

@@ -16,11 +16,11 @@ from varigrade.course.folder import ROSTER, SETTINGS, STORE, Progress
 from varigrade.course.headers import plain
 from varigrade.course.intake.bundles import Bundle, Bundler
 from varigrade.course.intake.directory import Directory
-from varigrade.course.submissions import PACKET_FILES, File, ReadSheets, Submission
+from varigrade.course.submissions import PACKET_FILES, File, Read, ReadSheets, Submission
 from varigrade.inputs.archives import Entry, is_archive, unpack, walk
 from varigrade.inputs.file_names import split_path
 from varigrade.inputs.tables import LARGEST_FILE
-from varigrade.language import Problem, say
+from varigrade.language import Message, say
 from varigrade.model import CONCLUSIONS, Sheet
 
 
@@ -103,13 +103,8 @@ class Arrivals:
         )
 
     def _look(self, file: File) -> Sheet | None:
-        return self._sheet(alone)[1] if (alone := _alone(file)) else None
-
-    def _sheet(self, files: Sequence[File]) -> tuple[str, Sheet | None]:
-        try:
-            return self.submissions.sheet(files, self.keys)
-        except Problem:
-            return "", None
+        alone = _alone(file)
+        return _named_sheet(self.submissions.read(alone, self.keys))[1] if alone else None
 
     def _submission(self, base: Path, bundle: Bundle) -> Submission:
         origin = "/".join((*bundle.place, bundle.name.rstrip("/")))
@@ -128,7 +123,8 @@ class Arrivals:
             stamp=f"{attachment:020}" if attachment else "",
             lms_late=any(label.late for label in bundle.labels),
         )
-        name, sheet = self._sheet(files)
+        read = self.submissions.read(files, self.keys)
+        name, sheet = _named_sheet(read)
         *folders, file = name.split("/")
         if sheet and not bundle.labels and not bundle.name.endswith("/"):
             submission = replace(submission, origin="/".join((*bundle.place, name)))
@@ -136,7 +132,7 @@ class Arrivals:
             submission,
             names=(bundle.name, *(f"{folder}/" for folder in folders), file),
             code=sheet.code if sheet else None,
-            faults=self.submissions.read(files, self.keys).faults,
+            faults=read.faults,
         )
 
     def _without_old_sheets(self, files: list[File], earlier: list[Submission]) -> list[File]:
@@ -149,6 +145,10 @@ class Arrivals:
         kept = new or [file for file in sheets if file.hash in earlier[-1].contents] or sheets
         old = set(sheets) - set(kept)
         return [file for file in files if file not in old]
+
+
+def _named_sheet(read: Read) -> tuple[str, Sheet | None]:
+    return ("", None) if isinstance(read.found, Message) else read.found
 
 
 def _alone(file: File) -> tuple[File] | None:
