@@ -23,6 +23,6 @@ def main() -> None:
     varigrade(prog_name="varigrade")
 
 
-# Before 3.13, Python maps and frees memory for each call across the edge of its 16 KB stack, which
+# Python 3.11 maps and frees memory for each call across the edge of a 16 KB chunk of its stack, as
 # imports do thousands of times (CPython's gh-142183). A large first frame moves the edge away.
 main.__code__ = main.__code__.replace(co_stacksize=2**15)

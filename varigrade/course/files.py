@@ -1,7 +1,7 @@
 """Writing a file whole or not at all, whenever the program is stopped."""
 
 # ruff: noqa: PTH103, PTH105, PTH108, PTH118, PTH123
-# `pathlib` would double the cost, and a class has thousands of files.
+# `pathlib` builds new objects at each step, and a class has thousands of files.
 
 import os
 from collections.abc import Iterable
